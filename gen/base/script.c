@@ -1,27 +1,13 @@
 #include "base/script.h"
 
+#include "base/script_heap.h"
+
 #include <lualib.h>
-#include <stdlib.h>
 
 static const char library_key;
 
 const char script_memory_error[] = "Lua needs more than its limit of 64 MiB of memory";
 _Static_assert(SCRIPT_MEMORY == 64 << 20, "the message gives the limit");
-
-static void *allocate(void *context, void *block, size_t old_size, size_t size) {
-    size_t *used = context;
-    if (!block)
-        old_size = 0; /* for a new block, Lua passes its type here */
-    if (!size) {
-        free(block);
-        *used -= old_size;
-        return NULL;
-    }
-    if (size > old_size && size - old_size > SCRIPT_MEMORY - *used)
-        return NULL;
-    *used = *used - old_size + size;
-    return must_realloc(block, size);
-}
 
 static int refuse_change(lua_State *lua) {
     return luaL_error(lua, "the standard library cannot be changed");
@@ -122,9 +108,7 @@ static int open_library(lua_State *lua) {
 }
 
 lua_State *script_new(void) {
-    size_t *used = must_realloc(NULL, sizeof *used);
-    *used = 0;
-    lua_State *lua = lua_newstate(allocate, used);
+    lua_State *lua = lua_newstate(script_heap_resize, script_heap_new(SCRIPT_MEMORY));
     if (!lua)
         out_of_memory();
     lua_pushcfunction(lua, open_library);
@@ -136,10 +120,10 @@ lua_State *script_new(void) {
 void script_free(lua_State *lua) {
     if (!lua)
         return;
-    void *used;
-    lua_getallocf(lua, &used);
+    void *heap;
+    lua_getallocf(lua, &heap);
     lua_close(lua);
-    free(used);
+    script_heap_free(heap);
 }
 
 const char *script_call(lua_State *lua, lua_CFunction function, void *context, Arena *arena) {
