@@ -138,10 +138,6 @@ void *arena_take(Arena *arena, size_t size) {
     return memory;
 }
 
-void *arena_alloc(Arena *arena, size_t size) {
-    return memset(arena_take(arena, size), 0, size);
-}
-
 void *arena_array(Arena *arena, size_t count, size_t size) {
     size_t total;
     if (__builtin_mul_overflow(count, size, &total))
@@ -184,11 +180,7 @@ char *arena_printf(Arena *arena, const char *format, ...) {
 }
 
 void *list_grow(Arena *arena, void *items, size_t count, size_t *room, size_t size) {
-    if (count >= *room) {
-        *room = count ? 2 * count : 4;
-        void *larger = arena_take(arena, *room * size);
-        items = count ? memcpy(larger, items, count * size) : larger;
-    }
-    memset((char *)items + count * size, 0, size);
-    return items;
+    *room = count ? 2 * count : 4;
+    void *larger = arena_take(arena, *room * size);
+    return count ? memcpy(larger, items, count * size) : larger;
 }

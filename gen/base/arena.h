@@ -7,6 +7,7 @@
 
 #include <stdarg.h>
 #include <stddef.h>
+#include <string.h>
 
 #define PRINTF_LIKE(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -27,12 +28,15 @@ void arena_reset(Arena *arena);
 /* The bytes in all its blocks, used or not. */
 size_t arena_size(const Arena *arena);
 
-/* Zeroed memory, aligned for any type. */
-void *arena_alloc(Arena *arena, size_t size);
-void *arena_array(Arena *arena, size_t count, size_t size);
-
-/* The same, but not zeroed. */
+/* Memory that is aligned for any type. */
 void *arena_take(Arena *arena, size_t size);
+
+/* The same, zeroed. */
+static inline void *arena_alloc(Arena *arena, size_t size) {
+    return memset(arena_take(arena, size), 0, size);
+}
+
+void *arena_array(Arena *arena, size_t count, size_t size);
 
 /* Copies of bytes and strings, always followed by a NUL. `arena_strdup(arena, NULL)` is NULL. */
 char *arena_copy(Arena *arena, const void *bytes, size_t size);
@@ -53,11 +57,23 @@ char *arena_vprintf(Arena *arena, const char *format, va_list arguments) PRINTF_
 
 void *list_grow(Arena *arena, void *items, size_t count, size_t *room, size_t size);
 
+/* Gives the items, followed by a zeroed one. */
+static inline void *list_extend(Arena *arena, void *items, size_t count, size_t *room, size_t size) {
+    char *all = count < *room ? items : list_grow(arena, items, count, room, size);
+    memset(all + count * size, 0, size);
+    return all;
+}
+
 /* Appends a zeroed item to `*list` and gives its address. */
-#define APPEND(arena, list)                                                                               \
-    ((list)->items =                                                                                      \
-         list_grow(arena, (void *)(list)->items, (list)->count, &(list)->room, sizeof((list)->items[0])), \
+#define APPEND(arena, list)                                                                                 \
+    ((list)->items =                                                                                        \
+         list_extend(arena, (void *)(list)->items, (list)->count, &(list)->room, sizeof((list)->items[0])), \
      &(list)->items[(list)->count++])
+
+/* Gives an empty list room for this many items. */
+#define RESERVE(arena, list, wanted) \
+    ((list)->room = (wanted),        \
+     (void)((list)->items = arena_take(arena, (list)->room * sizeof((list)->items[0]))))
 
 /* Appends a value, which must not itself read or grow the list. */
 #define PUSH(arena, list, ...) ((void)(*APPEND(arena, list) = (__VA_ARGS__)))

@@ -27,6 +27,24 @@ uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size) {
     return XXH3_64bits_withSeed(bytes, size, seed);
 }
 
+RunningHash *running_hash_new(uint64_t seed) {
+    XXH3_state_t *state = XXH3_createState();
+    if (!state)
+        out_of_memory();
+    XXH3_64bits_reset_withSeed(state, seed);
+    return state;
+}
+
+void running_hash_add(RunningHash *hash, Slice piece) {
+    XXH3_64bits_update(hash, piece.data, piece.size);
+}
+
+uint64_t running_hash_finish(RunningHash *hash) {
+    uint64_t result = XXH3_64bits_digest(hash);
+    XXH3_freeState(hash);
+    return result;
+}
+
 uint64_t hash_text(uint64_t seed, const char *text) {
     return hash_bytes(seed, text, text ? strlen(text) + 1 : 0);
 }

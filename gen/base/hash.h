@@ -21,4 +21,10 @@ uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size);
 uint64_t hash_text(uint64_t seed, const char *text);
 uint64_t hash_number(uint64_t seed, uint64_t number);
 
+/* What `hash_bytes` gives, for bytes that come in pieces. Finishing frees it. */
+typedef struct XXH3_state_s RunningHash;
+RunningHash *running_hash_new(uint64_t seed);
+void running_hash_add(RunningHash *hash, Slice piece);
+uint64_t running_hash_finish(RunningHash *hash);
+
 #endif

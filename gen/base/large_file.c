@@ -6,21 +6,19 @@
 #include <string.h>
 #include <unistd.h>
 
-#define XXH_STATIC_LINKING_ONLY
-#include <xxhash.h>
-
 enum { PIECE_BYTES = 64 << 10 };
 
 typedef struct {
     int descriptor;
     int error;
-    XXH3_state_t hash;
+    RunningHash *hash;
     char piece[PIECE_BYTES];
 } PieceReader;
 
 static int open_pieces(PieceReader *reader, const char *path, size_t limit) {
-    XXH3_64bits_reset(&reader->hash);
-    return reader->error = file_open(path, limit, &reader->descriptor);
+    reader->error = file_open(path, limit, &reader->descriptor);
+    reader->hash = reader->error ? NULL : running_hash_new(0);
+    return reader->error;
 }
 
 /* Empty at the end, and after an error. */
@@ -31,12 +29,12 @@ static Slice next_piece(void *context) {
     if (got < 0)
         reader->error = errno;
     Slice piece = {reader->piece, got > 0 ? (size_t)got : 0};
-    XXH3_64bits_update(&reader->hash, piece.data, piece.size);
+    running_hash_add(reader->hash, piece);
     return piece;
 }
 
 static int close_pieces(PieceReader *reader, uint64_t *hash) {
-    *hash = XXH3_64bits_digest(&reader->hash);
+    *hash = running_hash_finish(reader->hash);
     close(reader->descriptor);
     return reader->error;
 }

@@ -50,6 +50,7 @@ static void *take_block(ScriptHeap *heap, size_t size) {
     if (block) {
         ASAN_UNPOISON_MEMORY_REGION(block, steps * SIZE_STEP);
         heap->free_lists[steps] = block->next;
+        __builtin_prefetch(block->next);
         return block;
     }
     if (size > LARGEST_POOLED || size > POOL_BYTES - heap->pool_used)

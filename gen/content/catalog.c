@@ -142,30 +142,44 @@ static const Card *link_in_order(const Card *last, const Section *section) {
     return last;
 }
 
-static void add_backlinks(Arena *arena, const Catalog *catalog, const Card *from) {
-    EACH (slug, from->mentions) {
-        Card *to = map_get(&catalog->card_by_slug, *slug);
-        if (!to || to == from || to->backlinks.count == MOST_BACKLINKS)
-            continue;
-        if (!to->backlinks.count || to->backlinks.items[to->backlinks.count - 1] != from)
-            PUSH(arena, &to->backlinks, from);
-    }
+static void add_backlink(Arena *arena, Card *to, const Card *from) {
+    bool listed = to->backlinks.count && to->backlinks.items[to->backlinks.count - 1] == from;
+    if (!listed && to->backlinks.count < MOST_BACKLINKS)
+        PUSH(arena, &to->backlinks, from);
 }
 
-static void add_referrers(Arena *arena, const Catalog *catalog, const Card *from, bool with_sentence) {
-    assert(from->sentences.count == from->mentions.count);
-    for (size_t i = 0; i < from->mentions.count && !from->introduces; i++) {
-        const char *sentence = from->sentences.items[i];
-        Card *to =
-            !sentence == !with_sentence ? map_get(&catalog->card_by_slug, from->mentions.items[i]) : NULL;
-        if (!to || to == from || to->referrers.count == MOST_BACKLINKS)
-            continue;
-        bool listed = false;
-        EACH (referrer, to->referrers)
-            listed |= referrer->card == from;
-        if (!listed)
-            PUSH(arena, &to->referrers, (Referrer){from, sentence});
+static void add_referrer(Arena *arena, Card *to, Referrer referrer) {
+    if (referrer.card->introduces || to->referrers.count == MOST_BACKLINKS)
+        return;
+    EACH (listed, to->referrers)
+        if (listed->card == referrer.card)
+            return;
+    PUSH(arena, &to->referrers, referrer);
+}
+
+/* Tells each card which others mention it. Those with no sentence to quote come after all that have one. */
+static void follow_mentions(Arena *arena, const Catalog *catalog) {
+    typedef struct {
+        const Card *from;
+        Card *to;
+    } Mention;
+    LIST(Mention) unquoted = {0};
+    EACH (card, catalog->cards) {
+        const Card *from = *card;
+        assert(from->sentences.count == from->mentions.count);
+        for (size_t i = 0; i < from->mentions.count; i++) {
+            Card *to = map_get(&catalog->card_by_slug, from->mentions.items[i]);
+            if (!to || to == from)
+                continue;
+            add_backlink(arena, to, from);
+            if (from->sentences.items[i])
+                add_referrer(arena, to, (Referrer){from, from->sentences.items[i]});
+            else
+                PUSH(arena, &unquoted, (Mention){from, to});
+        }
     }
+    EACH (mention, unquoted)
+        add_referrer(arena, mention->to, (Referrer){mention->from, NULL});
 }
 
 Catalog *catalog_build(Arena *arena, Card *const *cards, size_t count) {
@@ -181,11 +195,8 @@ Catalog *catalog_build(Arena *arena, Card *const *cards, size_t count) {
     catalog->root = section_for(arena, catalog, "");
     EACH (card, catalog->cards)
         OWN_CARD(*card)->section = section_for(arena, catalog, path_folder(arena, (*card)->slug));
-    EACH (card, catalog->cards)
-        add_referrers(arena, catalog, *card, true);
+    follow_mentions(arena, catalog);
     EACH (card, catalog->cards) {
-        add_referrers(arena, catalog, *card, false);
-        add_backlinks(arena, catalog, *card);
         if ((*card)->introduces)
             continue;
         PUSH(arena, &OWN_SECTION((*card)->section)->cards, *card);

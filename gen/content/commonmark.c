@@ -9,13 +9,12 @@
 #include <pthread.h>
 #include <setjmp.h>
 
-enum { OPTIONS = CMARK_OPT_UNSAFE | CMARK_OPT_FOOTNOTES };
-
 /* cmark allocates from an arena, so that a document over the limit can be abandoned with `longjmp`. Its
  * allocator takes no context, so the budget is per thread. */
 typedef struct {
     Arena *arena;
     size_t used;
+    bool locked; /* this thread holds `characters_lock` */
     jmp_buf exhausted;
 } Budget;
 
@@ -108,19 +107,27 @@ static cmark_node *match_math(cmark_syntax_extension *extension, cmark_parser *d
     return node;
 }
 
-static cmark_syntax_extension *extensions[5];
+enum { TABLES, STRIKETHROUGH, MATH, AUTOLINKS, TASKS, EXTENSION_COUNT };
+static cmark_syntax_extension *extensions[EXTENSION_COUNT];
 static bool characters_known;
 
 /* Around each document, cmark adds its extensions' characters to a global table and takes them out again,
  * which garbles what other threads are parsing. The linker's --wrap sends those calls here instead: the table
- * is filled once and then left alone. */
+ * is filled once and then left alone.
+ *
+ * The exception is `w`, at which cmark would cut all text in case `www.` follows. It is in the table only
+ * while a document that may have such a link is parsed, and that document holds the lock alone. */
+static pthread_rwlock_t characters_lock = PTHREAD_RWLOCK_INITIALIZER;
+
 void real_add_character(unsigned char c, bool emphasis) __asm__("__real_cmark_inlines_add_special_character");
+void real_remove_character(unsigned char c,
+                           bool emphasis) __asm__("__real_cmark_inlines_remove_special_character");
 void add_character(unsigned char c, bool emphasis) __asm__("__wrap_cmark_inlines_add_special_character");
 void remove_character(unsigned char c,
                       bool emphasis) __asm__("__wrap_cmark_inlines_remove_special_character");
 
 void add_character(unsigned char c, bool emphasis) {
-    if (!characters_known)
+    if (!characters_known && c != 'w')
         real_add_character(c, emphasis);
 }
 
@@ -128,39 +135,75 @@ void remove_character(unsigned char c, bool emphasis) {
     (void)c, (void)emphasis;
 }
 
-static cmark_parser *new_parser(cmark_mem *memory) {
-    cmark_parser *parser = cmark_parser_new_with_mem(OPTIONS, memory);
+static void lock_characters(bool www) {
+    (www ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&characters_lock);
+    budget->locked = true;
+    if (www)
+        real_add_character('w', false);
+}
+
+static void unlock_characters(bool www) {
+    if (!budget->locked)
+        return;
+    if (www)
+        real_remove_character('w', false);
+    budget->locked = false;
+    pthread_rwlock_unlock(&characters_lock);
+}
+
+/* What a text may hold. Each of these takes further walks over the tree or its HTML, and sparing those saves
+ * 5% of a build of plain pages. */
+typedef struct {
+    bool footnotes, tasks;
+    bool autolinks, www; /* the second kind is among the first */
+} Features;
+
+static Features features_of(const char *text) {
+    Features found = {0};
+    for (const char *c = text; (c = strpbrk(c, "[.:@&")); c++) {
+        found.footnotes |= *c == '[' && c[1] == '^';
+        found.tasks |= *c == '[' && c[1] && c[2] == ']';
+        found.www |=
+            *c == '.' && c - text >= 3 && starts_with(c - 3, "www") && (c - 3 == text || c[-4] != '/');
+        found.autolinks |=
+            found.www || *c == '@' || *c == '&' /* as in `&#64;` */ || (*c == ':' && c[1] == '/');
+    }
+    return found;
+}
+
+static cmark_parser *new_parser(cmark_mem *memory, Features features) {
+    cmark_parser *parser =
+        cmark_parser_new_with_mem(CMARK_OPT_UNSAFE | (features.footnotes ? CMARK_OPT_FOOTNOTES : 0), memory);
     for (size_t i = 0; i < COUNT(extensions); i++)
-        cmark_parser_attach_syntax_extension(parser, extensions[i]);
+        if (features.autolinks || i != AUTOLINKS)
+            cmark_parser_attach_syntax_extension(parser, extensions[i]);
     return parser;
 }
 
 static void register_extensions(void) {
     cmark_mem *heap = cmark_get_default_mem_allocator();
     cmark_gfm_core_extensions_ensure_registered();
-    extensions[0] = cmark_find_syntax_extension("table");
-    extensions[1] = cmark_find_syntax_extension("strikethrough");
-    extensions[2] = cmark_syntax_extension_new("math");
-    cmark_syntax_extension_set_match_inline_func(extensions[2], match_math);
-    cmark_syntax_extension_set_special_inline_chars(extensions[2],
+    extensions[TABLES] = cmark_find_syntax_extension("table");
+    extensions[STRIKETHROUGH] = cmark_find_syntax_extension("strikethrough");
+    extensions[MATH] = cmark_syntax_extension_new("math");
+    cmark_syntax_extension_set_match_inline_func(extensions[MATH], match_math);
+    cmark_syntax_extension_set_special_inline_chars(extensions[MATH],
                                                     cmark_llist_append(heap, NULL, (void *)'$'));
-    extensions[3] = cmark_find_syntax_extension("autolink");
-    extensions[4] = cmark_find_syntax_extension("tasklist");
-    cmark_parser *parser = new_parser(heap);
+    extensions[AUTOLINKS] = cmark_find_syntax_extension("autolink");
+    extensions[TASKS] = cmark_find_syntax_extension("tasklist");
+    cmark_parser *parser = new_parser(heap, (Features){.autolinks = true});
     cmark_manage_extensions_special_characters(parser, true);
     cmark_parser_free(parser);
     characters_known = true;
 }
 
+typedef LIST(int *) FootnoteLines;
+
 /* cmark drops unused footnotes as it finishes. Their lines are listed first, and cleared for those that
  * remain. */
-static Document parse(Arena *scratch, Slice text) {
-    cmark_parser *parser = new_parser(&allocator);
-    cmark_parser_feed(parser, text.data, text.size);
-    if (text.size && text.data[text.size - 1] != '\n')
-        cmark_parser_feed(parser, "\n", 1);
-    LIST(int *) lines = {0};
-    cmark_iter *walk = cmark_iter_new(parser->root);
+static FootnoteLines list_footnotes(Arena *scratch, cmark_node *root) {
+    FootnoteLines lines = {0};
+    cmark_iter *walk = cmark_iter_new(root);
     for (cmark_event_type event; (event = cmark_iter_next(walk)) != CMARK_EVENT_DONE;) {
         cmark_node *node = cmark_iter_get_node(walk);
         if (event != CMARK_EVENT_ENTER || cmark_node_get_type(node) != CMARK_NODE_FOOTNOTE_DEFINITION)
@@ -170,7 +213,18 @@ static Document parse(Arena *scratch, Slice text) {
         cmark_node_set_user_data(node, line);
         PUSH(scratch, &lines, line);
     }
+    return lines;
+}
+
+static Document parse(Arena *scratch, Slice text, Features features) {
+    cmark_parser *parser = new_parser(&allocator, features);
+    cmark_parser_feed(parser, text.data, text.size);
+    if (text.size && text.data[text.size - 1] != '\n')
+        cmark_parser_feed(parser, "\n", 1);
+    FootnoteLines lines = features.footnotes ? list_footnotes(scratch, parser->root) : (FootnoteLines){0};
+    lock_characters(features.www);
     Document document = {.root = cmark_parser_finish(parser)};
+    unlock_characters(features.www);
     for (cmark_node *node = cmark_node_first_child(document.root); node; node = cmark_node_next(node))
         if (cmark_node_get_user_data(node))
             *(int *)cmark_node_get_user_data(node) = 0;
@@ -195,12 +249,15 @@ const char *commonmark_convert(Arena *scratch, Slice text, void (*rewrite)(const
     pthread_once(&once, register_extensions);
     Budget mine = {.arena = scratch}, *outer = budget;
     const char *volatile html = NULL;
+    const Features features = features_of(slice_copy(scratch, text));
     budget = &mine;
     if (setjmp(mine.exhausted) == 0) {
-        Document document = parse(scratch, text);
+        Document document = parse(scratch, text, features);
         rewrite(&document, context);
-        html = cmark_render_html_with_mem(document.root, OPTIONS, NULL, &allocator);
+        html = cmark_render_html_with_mem(document.root, CMARK_OPT_UNSAFE | CMARK_OPT_FOOTNOTES, NULL,
+                                          &allocator);
     }
+    unlock_characters(features.www);
     budget = outer;
-    return html ? with_named_checkboxes(scratch, html) : NULL;
+    return html && features.tasks ? with_named_checkboxes(scratch, html) : html;
 }

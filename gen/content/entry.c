@@ -95,16 +95,20 @@ static void check_titles(EntryReader *reader, const Yaml *list) {
 
 bool read_block(EntryReader *reader, const char *name, Slice text, Where where) {
     IndentedKeys indented = {0};
-    Yaml *yaml = keys_parse(reader->arena, text, (Where){where.file, where.line + 1, where.column}, &indented,
-                            reader->diags);
+    Yaml *yaml = keys_parse(reader->scratch, text, (Where){where.file, where.line + 1, where.column},
+                            &indented, reader->diags);
     check_titles(reader, yaml_get(yaml, "rows"));
     check_titles(reader, yaml_get(yaml, "columns"));
     EACH (other, reader->entry->blocks)
         if (same(other->name, name))
             return diag_error(reader->diags, where, "the table on line %d is also named `%s`",
                               other->where.line, name);
-    Block block = {arena_strdup(reader->arena, name), where, yaml,
-                   read_prose_value(reader, yaml_get(yaml, "caption"), PROSE_LINE), indented};
+    Block block = {arena_strdup(reader->arena, name), where, yaml ? yaml_copy(reader->arena, yaml) : NULL,
+                   .caption = read_prose_value(reader, yaml_get(yaml, "caption"), PROSE_LINE)};
+    EACH (line, indented) {
+        line->key = arena_strdup(reader->arena, line->key);
+        PUSH(reader->arena, &block.indented, *line);
+    }
     PUSH(reader->arena, &reader->entry->blocks, block);
     map_put(reader->scratch, &reader->ids, table_id(reader->scratch, name), NEW(reader->scratch, int));
     return true;
@@ -120,9 +124,10 @@ static Entry *new_entry(Arena *arena, const EntryFile *file) {
     return entry;
 }
 
-Entry *entry_parse(const Project *project, Arena *arena, const EntryFile *file, Slice bytes, Diags *diags) {
+static Entry *parse(const Project *project, Arena *arena, Arena *scratch, const EntryFile *file, Slice bytes,
+                    Diags *diags) {
     Entry *entry = new_entry(arena, file);
-    EntryReader reader = {project, entry, arena, arena_new(), .diags = diags};
+    EntryReader reader = {project, entry, arena, scratch, .diags = diags};
     watchdog_start(entry->path, "parse");
     Slice text = text_normalize(reader.scratch, bytes);
     EntryParts parts;
@@ -138,7 +143,13 @@ Entry *entry_parse(const Project *project, Arena *arena, const EntryFile *file, 
     EACH (block, entry->blocks)
         find_link_sentences(&reader, &block->caption);
     watchdog_stop();
-    arena_free(reader.scratch);
+    return entry;
+}
+
+Entry *entry_parse(const Project *project, Arena *arena, const EntryFile *file, Slice bytes, Diags *diags) {
+    Arena *scratch = arena_new();
+    Entry *entry = parse(project, arena, scratch, file, bytes, diags);
+    arena_free(scratch);
     return entry;
 }
 
@@ -150,7 +161,7 @@ Entry *entry_load(const Project *project, Arena *arena, const EntryFile *file, D
         diag_error(diags, IN_FILE(file->path), "this entry is over the limit of %d MiB", LARGEST_ENTRY >> 20);
     else if (error)
         diag_error(diags, IN_FILE(file->path), "cannot read this entry: %s", project_strerror(error));
-    Entry *entry = error ? new_entry(arena, file) : entry_parse(project, arena, file, bytes, diags);
+    Entry *entry = error ? new_entry(arena, file) : parse(project, arena, scratch, file, bytes, diags);
     arena_free(scratch);
     return entry;
 }

@@ -34,6 +34,13 @@ static size_t size_of(const Piece *span) {
     return size;
 }
 
+static bool has_link(const Prose *spans) {
+    EACH (span, *spans)
+        if (span->kind == PIECE_LINK)
+            return true;
+    return false;
+}
+
 /* Whether it is more than a link that stands alone, or in a list of links. */
 static bool has_words(const Prose *spans) {
     EACH (span, *spans)
@@ -83,7 +90,7 @@ static Prose quote_around(Arena *arena, const Prose *spans, const Piece *link) {
 
 static void end_sentence(SentenceReader *sentence) {
     EntryReader *reader = sentence->reader;
-    bool worded = has_words(&sentence->spans);
+    bool worded = has_link(&sentence->spans) && has_words(&sentence->spans);
     EACH (span, sentence->spans) {
         Link *link = span->kind == PIECE_LINK ? &reader->entry->links.items[span->index] : NULL;
         if (!worded || !link || link->kind != LINK_PAGE || map_get(&reader->quoted, link->target))
@@ -155,6 +162,17 @@ static const char *read_tag(SentenceReader *sentence, const char *tag, const cha
     return close + strlen(closer);
 }
 
+/* Where the last paragraph starts, or else the HTML itself. */
+static const char *last_paragraph(Slice html) {
+    const char *end = html.data + html.size;
+    for (const char *tag = end; (tag = memrchr(html.data, '<', (size_t)(tag - html.data)));)
+        if (end - tag >= 3 && memcmp(tag, "<p>", 3) == 0)
+            return tag;
+    return html.data;
+}
+
+/* Links are pieces, so none lies within the HTML. What stands between the sentence of the link before it and
+ * its last paragraph is therefore passed over. */
 static void read_html(SentenceReader *sentence, Slice html) {
     const char *at = html.data, *end = at + html.size;
     if (sentence->in_tag && html.size) {
@@ -162,7 +180,10 @@ static void read_html(SentenceReader *sentence, Slice html) {
         sentence->in_tag = !close;
         at = close ? close + 1 : end;
     }
+    const char *paragraph = last_paragraph(html);
     while (at < end) {
+        if (at < paragraph && !has_link(&sentence->spans))
+            at = paragraph;
         const char *tag = memchr(at, '<', (size_t)(end - at));
         read_text(sentence, at, tag ? tag : end);
         at = tag ? read_tag(sentence, tag, end) : end;

@@ -128,12 +128,13 @@ typedef struct {
         OUTCOME_UNMEASURED, /* it read something that is not measured: no value, and the claim is unproven */
         OUTCOME_ERROR,      /* reported */
     } state;
-    const char *text; /* of a value; "not measured" if so */
-    const char *note; /* where it came from: the cells that it read, their values, the machine and the date */
-    const Table *table;          /* the first table of this entry that it read, or NULL */
-    bool held;                   /* what a claim gave, also on stale numbers, where that proves nothing */
-    LIST(NotedReading) readings; /* distinct, in the order read */
-    bool more_readings;          /* it read more than those */
+    const char *text;   /* of a value; "not measured" if so */
+    const char *remark; /* what its note starts with, such as the error; or NULL. See `outcome_note` */
+    const Table *table; /* the first table of this entry that it read, or NULL */
+    bool held;          /* what a claim gave, also on stale numbers, where that proves nothing */
+    LIST(NotedReading) readings;    /* distinct, in the order read */
+    bool more_readings;             /* it read more than those */
+    LIST(struct NotedTable) tables; /* that those come from */
     LIST(MachineOutcome)
     machines; /* a claim on each machine with fresh records; empty unless there are several */
     const char *unready_machine; /* that `on` names, and whose record is stale or missing; or NULL */

@@ -2,6 +2,11 @@
 
 #include "evidence/cells.h"
 
+typedef struct NotedTable {
+    const MachineTable *table;
+    bool own; /* of the entry that has the expression */
+} NotedTable;
+
 static bool is_time(const WrittenColumn *column) {
     return column->metric && (same(column->metric->name, "ms") || same(column->metric->name, "us"));
 }
@@ -94,10 +99,11 @@ static void add_sentence(Buf *note, const Outcome *outcome, const NotedReading *
     buf_concat(note, ": ", noted->text, noted->spread ? " " : "", noted->spread ? noted->spread : "", ". ");
 }
 
-static void add_origin(const EvalContext *context, Buf *note, const MachineTable *table) {
+static void add_origin(Buf *note, const NotedTable *noted) {
+    const MachineTable *table = noted->table;
     const Record *record = table->record;
     buf_concat(note, "From the table “", table->plan->name, "”");
-    if (table->owner != context->own)
+    if (!noted->own)
         buf_printf(note, " of the entry %s", table->owner->entry->slug);
     if (!record) {
         bool named = table->machine && table->plan->timed;
@@ -114,32 +120,37 @@ static void add_origin(const EvalContext *context, Buf *note, const MachineTable
     buf_concat(note, " on ", date_iso(record->captured).text, table->stale ? " and now stale. " : ". ");
 }
 
-void write_note(const Evaluation *run, Outcome *outcome) {
+static void add_table(EvalContext *context, Outcome *outcome, const MachineTable *table) {
+    EACH (noted, outcome->tables)
+        if (noted->table == table)
+            return;
+    PUSH(context->arena, &outcome->tables, (NotedTable){table, table->owner == context->own});
+}
+
+void note_readings(const Evaluation *run, Outcome *outcome) {
     EvalContext *context = run->context;
-    if (!run->references.count) {
-        outcome->note = run->basis == BASIS_UNMEASURED
-                            ? "It reads something that is not measured."
-                            : "Worked out from its expression alone: it reads no table.";
-        return;
-    }
+    outcome->remark = run->references.count ? run->doubt
+                      : run->basis == BASIS_UNMEASURED
+                          ? "It reads something that is not measured."
+                          : "Worked out from its expression alone: it reads no table.";
     outcome->more_readings = run->references.count > MOST_NOTED;
-    const Reference *references = run->references.items;
-    size_t count = run->references.count - outcome->more_readings;
-    for (size_t i = 0; i < count; i++)
-        add_distinct(context->arena, outcome, describe_reference(context, &references[i]));
+    for (size_t i = 0; i < run->references.count - outcome->more_readings; i++) {
+        add_distinct(context->arena, outcome, describe_reference(context, &run->references.items[i]));
+        add_table(context, outcome, run->references.items[i].table);
+    }
+}
+
+const char *outcome_note(Arena *arena, const Outcome *outcome) {
+    if (!outcome->readings.count)
+        return outcome->remark;
     Buf note = {0};
-    if (run->doubt)
-        buf_printf(&note, "%s ", run->doubt);
+    if (outcome->remark)
+        buf_concat(&note, outcome->remark, " ");
     EACH (noted, outcome->readings)
         add_sentence(&note, outcome, noted);
     buf_puts(&note, outcome->more_readings ? "It reads further values too. " : "");
-    for (size_t i = 0; i < count; i++) {
-        size_t first = 0;
-        while (references[first].table != references[i].table)
-            first++;
-        if (first == i)
-            add_origin(context, &note, references[i].table);
-    }
+    EACH (noted, outcome->tables)
+        add_origin(&note, noted);
     buf_truncate(&note, note.size - 1);
-    outcome->note = buf_finish(&note, context->arena);
+    return buf_finish(&note, arena);
 }

@@ -6,7 +6,10 @@
 
 #define NOT_MEASURED "not measured"
 
-/* Fills in the outcome's `readings`, and the same as sentences in its `note`. */
-void write_note(const Evaluation *run, Outcome *outcome);
+/* Fills in the outcome's `remark`, `readings` and `tables`. */
+void note_readings(const Evaluation *run, Outcome *outcome);
+
+/* The same in sentences: the cells that it read, their values, the machine and the date. */
+const char *outcome_note(Arena *arena, const Outcome *outcome);
 
 #endif

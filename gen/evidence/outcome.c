@@ -78,7 +78,7 @@ Outcome outcome_of(EvalContext *context, const Expression *expression) {
                    expression->claim ? "claim" : "value", expression->code);
         if (run.hint)
             diag_hint(context->diags, "%s", run.hint);
-        return (Outcome){OUTCOME_ERROR, "error", .note = error};
+        return (Outcome){OUTCOME_ERROR, "error", .remark = error};
     }
     bool unmeasured = run.basis == BASIS_UNMEASURED;
     Outcome outcome = {.text = ""};
@@ -91,7 +91,7 @@ Outcome outcome_of(EvalContext *context, const Expression *expression) {
         outcome.text = unmeasured ? NOT_MEASURED : format_value(context, &run);
     if (context->outcomes_only)
         return outcome;
-    write_note(&run, &outcome);
+    note_readings(&run, &outcome);
     EACH (reference, run.references) {
         const MachineTable *table = reference->table;
         if (!outcome.table && table->owner == context->own)

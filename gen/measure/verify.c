@@ -1,5 +1,6 @@
 #include "measure/verify.h"
 
+#include "evidence/note.h"
 #include "measure/changes.h"
 #include "measure/progress.h"
 #include "review/rules.h"
@@ -31,7 +32,7 @@ static void verify_claim(Arena *arena, const Evidence *evidence, const Expressio
     progress_line("%s:%d: the claim \"%s\" %s here: %s", claim->where.file, claim->where.line,
                   plain_words(arena, claim->words, evidence), is_false ? "is false" : "cannot be checked",
                   claim->code);
-    progress_line("  %s", outcome->note);
+    progress_line("  %s", outcome_note(arena, outcome));
 }
 
 bool verify_entries(const TableSet *set, const TableJobs *jobs, Diags *diags) {

@@ -4,8 +4,7 @@
 char *case_point(Arena *arena, const Case *plan_case) {
     char *point = NULL;
     EACH (binding, plan_case->sweep)
-        point = arena_printf(arena, "%s%s%s=%s", point ? point : "", point ? ", " : "", binding->name,
-                             binding->text);
+        point = concat(arena, point ? point : "", point ? ", " : "", binding->name, "=", binding->text);
     return point;
 }
 

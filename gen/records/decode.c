@@ -17,6 +17,8 @@ enum { MOST_OPCODES = 4096, MOST_OUTPUTS = 1024, LARGEST_LINE = 1 << 28 };
 typedef struct {
     Arena *arena;
     const char *fault; /* the first member that is wrong */
+    /* The first items of the counts and the listings of the result before, which the next may share. */
+    const JsonNode *counts, *listings;
 } Decoder;
 
 typedef enum { OPTIONAL, REQUIRED } Presence;
@@ -107,6 +109,7 @@ static void decode_counts(Decoder *decoder, const JsonNode *object, bool is_loop
     counts->values = get_metrics(decoder, object, NEEDS_SASS, is_loop ? METRIC_IN_LOOPS : 0);
     const JsonNode *part = member(decoder, object, "opcodes", NODE_OBJECT, REQUIRED);
     require(decoder, !part || part->count <= MOST_OPCODES, "opcodes");
+    RESERVE(decoder->arena, &counts->opcodes, part ? part->count : 0);
     EACH_JSON (item, part)
         PUSH(decoder->arena, &counts->opcodes,
              (NamedValue){item->key, number_whole(decode_count(decoder, item, "opcodes", LARGEST_COUNT))});
@@ -117,13 +120,17 @@ static void decode_counts(Decoder *decoder, const JsonNode *object, bool is_loop
 
 static const char *get_lines(Decoder *decoder, const JsonNode *object, const char *key) {
     const JsonNode *lines = member(decoder, object, key, NODE_ARRAY, OPTIONAL);
-    Buf text = {0};
+    if (!lines)
+        return NULL;
+    char *text = arena_take(decoder->arena, lines->source.size), *end = text; /* no longer than in JSON */
     EACH_JSON (line, lines) {
         require(decoder, json_tree_text(line), key);
-        buf_puts(&text, line == lines->first ? "" : "\n");
-        buf_puts(&text, json_tree_text(line) ? json_tree_text(line) : "");
+        if (line != lines->first)
+            *end++ = '\n';
+        end = stpcpy(end, json_tree_text(line) ? json_tree_text(line) : "");
     }
-    return lines ? buf_finish(&text, decoder->arena) : NULL;
+    *end = '\0';
+    return text;
 }
 
 /* `address|line|loop|label|text` */
@@ -153,6 +160,7 @@ static void decode_listing(Decoder *decoder, const JsonNode *object, Listing *li
     listing->source = get_lines(decoder, object, "source");
     listing->ptx = get_lines(decoder, object, "ptx");
     const JsonNode *sass = member(decoder, object, "sass", NODE_ARRAY, OPTIONAL);
+    RESERVE(decoder->arena, &listing->sass, sass ? sass->count : 0);
     EACH_JSON (item, sass)
         decode_instruction(decoder, item, APPEND(decoder->arena, &listing->sass));
 }
@@ -266,6 +274,10 @@ static Strings get_strings(Decoder *decoder, const JsonNode *object, const char 
     return strings;
 }
 
+static bool is_repeated(const JsonNode *part, const JsonNode *first_before) {
+    return first_before && json_tree_first(part) == first_before;
+}
+
 static void decode_result(Decoder *decoder, const JsonNode *object, bool timed, Result *result) {
     result->row = get_text(decoder, object, "row", REQUIRED);
     result->point = get_text(decoder, object, "point", OPTIONAL);
@@ -281,10 +293,12 @@ static void decode_result(Decoder *decoder, const JsonNode *object, bool timed, 
     if ((part = member(decoder, object, "comparison", NODE_OBJECT, OPTIONAL)))
         result->comparison = decode_comparison(decoder, part);
     if ((part = member(decoder, object, "counts", NODE_OBJECT, timed ? OPTIONAL : REQUIRED))) {
-        Counts *counts = NEW(decoder->arena, Counts);
-        decode_counts(decoder, part, false, counts);
-        result->counts = counts;
+        Counts *counts = is_repeated(part, decoder->counts) ? NULL : NEW(decoder->arena, Counts);
+        if (counts)
+            decode_counts(decoder, part, false, counts);
+        result->counts = counts ? counts : result[-1].counts;
     }
+    decoder->counts = json_tree_first(part);
     part = member(decoder, object, "outputs", NODE_OBJECT, OPTIONAL);
     require(decoder, !part || part->count <= MOST_OUTPUTS, "outputs");
     EACH_JSON (item, part) {
@@ -297,8 +311,12 @@ static void decode_result(Decoder *decoder, const JsonNode *object, bool timed, 
         PUSH(decoder->arena, &result->counters,
              (NamedValue){item->key, decode_number(decoder, item, "counters")});
     part = member(decoder, object, "listings", NODE_ARRAY, OPTIONAL);
-    EACH_JSON (item, part)
-        decode_listing(decoder, item, APPEND(decoder->arena, &result->listings));
+    if (is_repeated(part, decoder->listings))
+        result->listings = result[-1].listings;
+    else
+        EACH_JSON (item, part)
+            decode_listing(decoder, item, APPEND(decoder->arena, &result->listings));
+    decoder->listings = json_tree_first(part);
 }
 
 static void decode_machine(Decoder *decoder, const JsonNode *object, Machine *machine) {
@@ -320,12 +338,12 @@ static void decode_machine(Decoder *decoder, const JsonNode *object, Machine *ma
 
 GpuFacts facts_decode(Arena *arena, const JsonNode *json) {
     Machine machine = {0};
-    decode_machine(&(Decoder){arena, NULL}, json, &machine);
+    decode_machine(&(Decoder){.arena = arena}, json, &machine);
     return machine.gpu;
 }
 
 const char *record_decode(Arena *arena, const JsonNode *json, Record *record) {
-    Decoder state = {arena, NULL}, *decoder = &state;
+    Decoder state = {.arena = arena}, *decoder = &state;
     decode_machine(decoder, member(decoder, json, "machine", NODE_OBJECT, REQUIRED), &record->machine);
     bool timed = !same(record->machine.name, STATIC_MACHINE);
     const char *language = get_text(decoder, json, "language", REQUIRED);

@@ -10,6 +10,7 @@ typedef enum { NODE_NULL, NODE_FALSE, NODE_TRUE, NODE_NUMBER, NODE_STRING, NODE_
 
 typedef struct JsonNode {
     JsonKind kind;
+    unsigned count;              /* of an array's or object's items */
     const char *key;             /* in an object; else NULL */
     const struct JsonNode *next; /* in the same array or object */
     union {
@@ -17,14 +18,17 @@ typedef struct JsonNode {
         const char *text; /* valid UTF-8 with no NUL */
         struct {
             const struct JsonNode *first;
-            size_t count;
+            Slice source; /* its own part of the text */
         };
     };
 } JsonNode;
 
-/* NULL unless the text is JSON, except that a string may hold a bare tab or the like. The tree does not point
- * into the text. */
-const JsonNode *json_tree_read(Arena *arena, Slice text);
+/* NULL unless the text is JSON, except that a string may hold a bare tab or the like. The tree's strings
+ * are in an arena of their own, so that they can outlast it.
+ *
+ * An array or object that repeats, byte for byte, what stood in its place in an array's item before, shares
+ * that one's items. */
+const JsonNode *json_tree_read(Arena *nodes, Arena *strings, Slice text);
 
 /* Each of these takes NULL, or a node of another kind, and then gives NULL or no number. */
 const JsonNode *json_tree_first(const JsonNode *node);

@@ -1,6 +1,8 @@
 /* A live value or a claim as templates see it, with the figures that it read and the way to their cells. */
 #include "render/views.h"
 
+#include "evidence/note.h"
+
 Value code_text_value(const RenderContext *ctx, const char *text) {
     bool may_name = text && ctx->view->evidence->reads_other_entries && strstr(text, "entry");
     return may_name && !ctx->site->preview ? NIL : text_value(text);
@@ -103,7 +105,6 @@ static Value origin_field(const FieldQuery *query) {
 static Value origin_value(RenderContext *ctx, const Outcome *outcome) {
     static const Class origin_class = {"an origin", origin_field};
     Origin *origin = NEW(ctx->arena, Origin);
-    origin->lines = outcome->note;
     if (outcome->readings.count && outcome->state != OUTCOME_UNMEASURED) {
         OriginWriter writer = {.ctx = ctx};
         add_machines(&writer, outcome, true);
@@ -115,6 +116,8 @@ static Value origin_value(RenderContext *ctx, const Outcome *outcome) {
             ADD_LINE(&writer, NULL, "It reads further values too.");
         *origin = (Origin){buf_finish(&writer.lines, ctx->arena), buf_finish(&writer.links, ctx->arena),
                            ctx->in_link ? NULL : writer.cell};
+    } else {
+        origin->lines = outcome_note(ctx->arena, outcome);
     }
     return object_value(&origin_class, origin, NULL);
 }
@@ -128,7 +131,7 @@ Value expression_field(const FieldQuery *query) {
     const Piece *piece = query->data;
     const Outcome *outcome = &query->ctx->view->evidence->outcomes[piece->index];
     FIELD("state", text_value(states[outcome->state]));
-    FIELD("note", text_value(outcome->note));
+    FIELD("note", text_value(outcome_note(query->ctx->arena, outcome)));
     FIELD("text", text_value(outcome->text));
     FIELD("words", prose_value(&piece->inner));
     FIELD("link_words", link_words_value(&piece->inner));

@@ -1,6 +1,8 @@
 /* The reasons that lie in an entry's tables, values and claims. */
 #include "review/rules.h"
 
+#include "evidence/note.h"
+
 static const char *const MEND_ERROR = "mend the error that `assay check` reports there";
 
 static void judge_lead(VerdictBuilder *builder) {
@@ -121,7 +123,7 @@ static const char *step_elsewhere(const VerdictBuilder *builder, const Outcome *
         : builder->evidence->reads_other_entries
             ? "mend or measure the entry that it reads"
             : "measure where that metric is available (counters need permission), or leave it out";
-    return arena_printf(builder->arena, "%s.\n%s", step, outcome->note);
+    return arena_printf(builder->arena, "%s.\n%s", step, outcome_note(builder->arena, outcome));
 }
 
 /* A value or claim that read a stale record, or none. */
@@ -154,7 +156,7 @@ static void judge_expression(VerdictBuilder *builder, const Expression *expressi
     else if (outcome->state == OUTCOME_FALSE)
         add_reason(builder, "false-claim", BLOCKS | IN_BUILD, expression->where,
                    arena_printf(builder->arena, "make the words and the claim say what was measured.\n%s",
-                                outcome->note),
+                                outcome_note(builder->arena, outcome)),
                    "the claim \"%s\" is false: `%s` does not hold", words_of(builder, expression),
                    expression->code);
     else if (outcome->state != OUTCOME_GOOD)

@@ -1,10 +1,17 @@
+/* The file has the count of entries; each entry after its position, in the order in which they were finished;
+ * what is only known after that; and a checksum. */
 #include "site/cache.h"
 
 #include "base/file.h"
+#include "base/pool.h"
 #include "base/wire.h"
 
+#include <assert.h>
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
+
+#define NEXT_CACHE_PATH CACHE_PATH ".next"
 
 static void wire_card(Wire *wire, Card *card) {
     wire_text(wire, &card->slug);
@@ -20,6 +27,7 @@ static void wire_card(Wire *wire, Card *card) {
     WIRE(wire, card->order);
     WIRE(wire, card->draft);
     WIRE(wire, card->measured);
+    WIRE(wire, card->math);
 }
 
 static void wire_status(Wire *wire, EntryStatus *status) {
@@ -35,10 +43,10 @@ static void wire_status(Wire *wire, EntryStatus *status) {
     }
 }
 
-uint64_t status_hash(uint64_t seed, EntryStatus *status) {
+uint64_t status_hash(EntryStatus *status) {
     Buf bytes = {0};
     wire_status(&(Wire){.out = &bytes}, status);
-    uint64_t hash = hash_bytes(seed, bytes.data, bytes.size);
+    uint64_t hash = hash_bytes(0, bytes.data, bytes.size);
     buf_free(&bytes);
     return hash;
 }
@@ -64,7 +72,6 @@ static void wire_entry(Wire *wire, LoadedEntry *loaded) {
     wire_slice(wire, &loaded->status.search);
     wire_strings(wire, &loaded->attachments);
     WIRE(wire, loaded->coverage.unsure);
-    WIRE(wire, loaded->coverage.idle_on);
     WIRE_EACH (wire, table, loaded->coverage.tables) {
         WIRE(wire, table->language);
         WIRE(wire, table->timed);
@@ -72,50 +79,21 @@ static void wire_entry(Wire *wire, LoadedEntry *loaded) {
     }
 }
 
-/* The file is written and summed in pieces, so that the cache is never in memory twice. The sum comes last.
- */
-enum { PIECE_BYTES = 64 << 10 };
-
-static uint64_t add_to_sum(uint64_t sum, Slice bytes) {
-    for (size_t at = 0; at < bytes.size; at += PIECE_BYTES)
-        sum = hash_bytes(sum, bytes.data + at, bytes.size - at < PIECE_BYTES ? bytes.size - at : PIECE_BYTES);
-    return sum;
-}
-
-/* The sum starts from the binary's stamp, so that what is read is what this very code wrote. */
-static uint64_t first_sum(void) {
-    return file_stamp("/proc/self/exe");
-}
-
-typedef struct {
-    int descriptor, error;
-    uint64_t sum;
-    Buf pending;
-} CacheFile;
-
-static void write_pending(CacheFile *file, size_t size) {
-    Buf *pending = &file->pending;
-    file->sum = add_to_sum(file->sum, (Slice){pending->data, size});
-    if (!file->error)
-        file->error = file_write_all(file->descriptor, (Slice){pending->data, size});
-    memmove(pending->data, pending->data + size, pending->size - size);
-    buf_truncate(pending, pending->size - size);
-}
-
-/* `file` is NULL when reading. */
-static void wire_cache(Wire *wire, Cache *cache, CacheFile *file) {
+static void wire_ending(Wire *wire, Cache *cache) {
     WIRE(wire, cache->common);
     WIRE(wire, cache->devices);
-    WIRE_EACH (wire, entry, cache->entries) {
-        wire_entry(wire, entry);
-        if (file && file->pending.size >= PIECE_BYTES)
-            write_pending(file, file->pending.size - file->pending.size % PIECE_BYTES);
-    }
+    EACH (entry, cache->entries)
+        WIRE(wire, entry->coverage.idle_on);
     WIRE_EACH (wire, written, cache->written) {
         wire_text(wire, &written->path);
         WIRE(wire, written->key);
         WIRE(wire, written->hash);
     }
+}
+
+/* The checksum starts from the binary's stamp, so that what is read is what this very code wrote. */
+static uint64_t checksum_seed(void) {
+    return file_stamp("/proc/self/exe");
 }
 
 Cache *cache_load(Arena *arena) {
@@ -125,10 +103,18 @@ Cache *cache_load(Arena *arena) {
         return NULL;
     file.size -= sizeof sum;
     memcpy(&sum, file.data + file.size, sizeof sum);
-    if (sum != add_to_sum(first_sum(), file))
+    if (sum != hash_bytes(checksum_seed(), file.data, file.size))
         return NULL;
     Cache *cache = NEW(arena, Cache);
-    wire_cache(&(Wire){.in = file, .arena = arena}, cache, NULL);
+    Wire *wire = &(Wire){.in = file, .arena = arena};
+    WIRE(wire, cache->entries.count);
+    cache->entries.items = NEW_ARRAY(arena, LoadedEntry, cache->entries.count);
+    for (size_t i = 0, position = 0; i < cache->entries.count; i++) {
+        WIRE(wire, position);
+        assert(position < cache->entries.count);
+        wire_entry(wire, &cache->entries.items[position]);
+    }
+    wire_ending(wire, cache);
     return cache;
 }
 
@@ -137,14 +123,63 @@ bool cache_forget(Diags *diags) {
     return !error || diag_error(diags, IN_FILE(CACHE_PATH), "cannot remove it: %s", strerror(error));
 }
 
-void cache_save(Cache *cache) {
-    CacheFile file = {.sum = first_sum()};
-    if (file_create(CACHE_PATH, &file.descriptor) != 0)
+enum { PIECE_BYTES = 64 << 10 };
+
+struct CacheWriter {
+    const LoadedSite *site;
+    pthread_mutex_t lock; /* guards the next three */
+    int descriptor, error;
+    RunningHash *sum;
+    Buf pending[MOST_THREADS];
+};
+
+static void write_pending(CacheWriter *writer, Buf *pending) {
+    pthread_mutex_lock(&writer->lock);
+    running_hash_add(writer->sum, buf_slice(pending));
+    if (!writer->error)
+        writer->error = file_write_all(writer->descriptor, buf_slice(pending));
+    pthread_mutex_unlock(&writer->lock);
+    buf_truncate(pending, 0);
+}
+
+CacheWriter *cache_begin(const LoadedSite *site) {
+    CacheWriter *writer = NEW(site_arena(site, 0), CacheWriter);
+    writer->site = site;
+    pthread_mutex_init(&writer->lock, NULL);
+    writer->error = file_create(NEXT_CACHE_PATH, &writer->descriptor);
+    writer->sum = running_hash_new(checksum_seed());
+    size_t count = site->project->entries.count;
+    WIRE(&(Wire){.out = writer->pending}, count);
+    write_pending(writer, writer->pending);
+    return writer;
+}
+
+void cache_add(CacheWriter *writer, size_t position, int thread) {
+    Buf pending = writer->pending[thread]; /* a copy, since the threads' buffers share cache lines */
+    Wire *wire = &(Wire){.out = &pending};
+    WIRE(wire, position);
+    wire_entry(wire, &writer->site->entries[position]);
+    if (pending.size >= PIECE_BYTES)
+        write_pending(writer, &pending);
+    writer->pending[thread] = pending;
+}
+
+void cache_end(CacheWriter *writer, Cache *cache) {
+    if (!writer)
         return;
-    wire_cache(&(Wire){.out = &file.pending}, cache, &file);
-    write_pending(&file, file.pending.size);
-    if (!file.error)
-        file_write_all(file.descriptor, (Slice){(const char *)&file.sum, sizeof file.sum});
-    close(file.descriptor);
-    buf_free(&file.pending);
+    if (cache)
+        wire_ending(&(Wire){.out = writer->pending}, cache);
+    for (int thread = writer->site->threads - 1; thread >= 0; thread--) { /* the ending comes last */
+        if (cache)
+            write_pending(writer, &writer->pending[thread]);
+        buf_free(&writer->pending[thread]);
+    }
+    uint64_t sum = running_hash_finish(writer->sum);
+    bool whole = cache && !writer->error &&
+                 !file_write_all(writer->descriptor, (Slice){(const char *)&sum, sizeof sum});
+    if (writer->descriptor >= 0)
+        close(writer->descriptor);
+    if (!whole || rename(NEXT_CACHE_PATH, CACHE_PATH) != 0)
+        tree_remove(NEXT_CACHE_PATH);
+    pthread_mutex_destroy(&writer->lock);
 }

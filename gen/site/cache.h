@@ -23,10 +23,20 @@ Cache *cache_load(Arena *arena);
 /* Call it before changing the preview, so that a crash cannot leave a cache that describes the old one. */
 bool cache_forget(Diags *diags);
 
-/* Failing to save costs only time, so is not reported. */
-void cache_save(Cache *cache);
+/* The next cache is written aside as entries are finished, so it is never in memory twice, and no thread
+ * waits for it at the end. Failing to write it costs only time, so is not reported. */
+typedef struct CacheWriter CacheWriter;
+CacheWriter *cache_begin(const LoadedSite *site);
+
+/* Takes one of the site's entries, of which only `coverage.idle_on` may still change. `thread` is as in
+ * `parallel_for`. */
+void cache_add(CacheWriter *writer, size_t position, int thread);
+
+/* Puts the cache in place, once every entry has been added. With no `cache`, drops it. `writer` may be NULL.
+ */
+void cache_end(CacheWriter *writer, Cache *cache);
 
 /* A hash of all that the review page shows of an entry beyond its card. */
-uint64_t status_hash(uint64_t seed, EntryStatus *status);
+uint64_t status_hash(EntryStatus *status);
 
 #endif

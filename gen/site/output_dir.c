@@ -179,7 +179,11 @@ static void report_staging(OutputDir *output, const char *path, int error) {
 
 static void stage_file(OutputDir *output, const char *path, Slice bytes) {
     char whole[PATH_MAX];
-    int error = join(whole, STAGING_FOLDER, path) ? file_write(whole, bytes) : ENAMETOOLONG;
+    int error = join(whole, STAGING_FOLDER, path) ? 0 : ENAMETOOLONG;
+    if (!error && ends_with(path, "/index.html")) /* a page is the first file of its folder */
+        error = folder_make_for(whole);
+    if (!error)
+        error = file_write(whole, bytes);
     if (error)
         report_staging(output, path, error);
 }

@@ -23,7 +23,9 @@ struct Preview {
 
     PageKeys keys;
     OutputDir *output;
-    PageWriter *writer; /* NULL when nothing will be written: entries are then only judged */
+    PageWriter *writer;      /* NULL when nothing will be written: entries are then only judged */
+    CacheWriter *next_cache; /* likewise */
+    uint64_t *status_hashes; /* for each entry */
 };
 
 static bool is_current(const Preview *preview, const LoadedEntry *cached, const EntryFile *file) {
@@ -82,6 +84,7 @@ Preview *preview_open(const Project *project, int threads, Diags *diags) {
 void preview_close(Preview *preview) {
     if (!preview)
         return;
+    cache_end(preview->next_cache, NULL);
     output_free(preview->output);
     close(preview->lock);
     site_free(preview->site);
@@ -135,10 +138,9 @@ static void log_headers(const LoadedSite *site, LoadedEntry *loaded, Arena *scra
     reads_log_to(NULL, NULL);
 }
 
-static bool page_step(void *context, size_t index, int thread) {
-    Preview *preview = context;
+/* False if it has to wait for an entry that it reads. */
+static bool keep_or_write_page(Preview *preview, LoadedEntry *loaded, int thread) {
     LoadedSite *site = preview->site;
-    LoadedEntry *loaded = &site->entries[index];
     if (!loaded->entry) {
         bool known = update_dependencies(site, loaded);
         uint64_t key = key_of(preview, loaded);
@@ -161,6 +163,17 @@ static bool page_step(void *context, size_t index, int thread) {
             page_writer_entry(preview->writer, loaded, key_of(preview, loaded), scratch, thread);
     }
     site_keep_status(site, loaded, thread);
+    return true;
+}
+
+static bool page_step(void *context, size_t index, int thread) {
+    Preview *preview = context;
+    LoadedEntry *loaded = &preview->site->entries[index];
+    if (!keep_or_write_page(preview, loaded, thread))
+        return false;
+    preview->status_hashes[index] = status_hash(&loaded->status);
+    if (preview->next_cache)
+        cache_add(preview->next_cache, index, thread);
     return true;
 }
 
@@ -203,15 +216,17 @@ bool preview_stage(Preview *preview, bool keep_going, Diags *diags) {
         restore_cards(preview);
     site_build_catalog(site);
     preview->keys = page_keys(preview->arena, site->catalog, hash_bytes(0, common, sizeof common));
-    if (!failed || keep_going)
+    if (!failed || keep_going) {
         preview->writer = page_writer_new(site, theme, true, preview->output);
+        preview->next_cache = cache_begin(site);
+    }
+    preview->status_hashes = NEW_ARRAY(preview->arena, uint64_t, count);
     site_judge_all(site, page_step, preview);
 
-    IndexKeys keys = {preview->keys.whole, preview->keys.whole};
-    for (size_t i = 0; i < count; i++) {
+    IndexKeys keys = {preview->keys.whole,
+                      hash_bytes(preview->keys.whole, preview->status_hashes, count * sizeof(uint64_t))};
+    for (size_t i = 0; i < count; i++)
         diags_merge(diags, &site->entries[i].diags);
-        keys.review = status_hash(keys.review, &site->entries[i].status);
-    }
     size_t errors_allowed = keep_going ? diags->errors : 0;
     if (diags->errors == errors_allowed) {
         page_writer_indexes(preview->writer, keys, diags);
@@ -224,9 +239,10 @@ bool preview_stage(Preview *preview, bool keep_going, Diags *diags) {
 bool preview_commit(Preview *preview, Diags *diags) {
     if (!cache_forget(diags) || !output_commit(preview->output, diags))
         return false;
-    cache_save(&(Cache){preview->common,
-                        {preview->site->entries, preview->project->entries.count, 0},
-                        *output_files(preview->output),
-                        preview->devices});
+    cache_end(preview->next_cache, &(Cache){preview->common,
+                                            {preview->site->entries, preview->project->entries.count, 0},
+                                            *output_files(preview->output),
+                                            preview->devices});
+    preview->next_cache = NULL;
     return true;
 }

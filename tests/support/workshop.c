@@ -1,6 +1,7 @@
 #include "support/workshop.h"
 
 #include "base/file.h"
+#include "evidence/note.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -99,6 +100,10 @@ Evidence *workshop_gather(Workshop *workshop, const char *slug) {
     Evidence *evidence = evidence_gather(evaluator, workshop->arena, entry, NULL, &workshop->diags);
     evaluator_free(evaluator);
     return evidence;
+}
+
+const char *note_of(Workshop *workshop, Outcome outcome) {
+    return outcome_note(workshop->arena, &outcome);
 }
 
 char *workshop_messages(Workshop *workshop) {

@@ -41,6 +41,8 @@ Plan *workshop_plan(Workshop *workshop, const char *yaml, const GpuFacts *gpu);
 void workshop_measure(Workshop *workshop, const char *slug, const Fake *fake);
 Evidence *workshop_gather(Workshop *workshop, const char *slug);
 
+const char *note_of(Workshop *workshop, Outcome outcome);
+
 /* The messages so far as the user would see them, which are then forgotten. */
 char *workshop_messages(Workshop *workshop);
 

@@ -178,7 +178,7 @@ static void test_what_is_not_measured_proves_nothing(void **state) {
     workshop_write("kernels/k.cu", "// changed");
     Outcome outcome = evaluate(workshop, "t.a.rate > 0", true);
     assert_true(outcome.state == OUTCOME_STALE && outcome.held);
-    assert_contains(outcome.note, "now stale");
+    assert_contains(note_of(workshop, outcome), "now stale");
 }
 
 static void test_same_and_faster_respect_noise(void **state) {
@@ -201,10 +201,10 @@ static void test_same_and_faster_respect_noise(void **state) {
 
 static void test_a_note_says_what_was_read_and_where(void **state) {
     Workshop *workshop = measured(state, NULL);
-    assert_string_equal(evaluate(workshop, "t.b.us / t.a.regs + t.b.us", false).note,
+    assert_string_equal(note_of(workshop, evaluate(workshop, "t.b.us / t.a.regs + t.b.us", false)),
                         "Time for “The other”: 0.0200 ms ±0.5%. Registers for “a”: 32. From the table “t”, "
                         "measured on Fake GPU on 2026-03-01.");
-    assert_contains(evaluate(workshop, "w.a[256].int.FFMA + s.a.sm_90.regs", false).note,
+    assert_contains(note_of(workshop, evaluate(workshop, "w.a[256].int.FFMA + s.a.sm_90.regs", false)),
                     "FFMA for “a” at n=256, T=int in “w”: 17. Registers for “a” on sm_90 in “s”: 40.");
     assert_string_equal(evaluate(workshop, "w.a[256].int.FFMA", false).table->block->name, "w");
 }
@@ -335,7 +335,7 @@ static void test_values_from_other_entries(void **state) {
     const Evidence *evidence = workshop_gather(workshop, "b");
     assert_true(evidence->reads_other_entries && evidence->outcomes[0].state == OUTCOME_GOOD);
     assert_string_equal(evidence->values[0], "52,459.3");
-    assert_contains(evidence->outcomes[0].note, "of the entry a, measured on Fake GPU");
+    assert_contains(note_of(workshop, evidence->outcomes[0]), "of the entry a, measured on Fake GPU");
     const Fake other = {.device = "Other", .ms = (double[]){0.04}, .ms_count = 1};
     workshop_measure(workshop, "a", &other);
     assert_int_equal(workshop_gather(workshop, "b")->outcomes[0].state, OUTCOME_UNMEASURED);

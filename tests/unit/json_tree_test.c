@@ -26,7 +26,7 @@ static void assert_same_value(const JsonNode *node, const json_t *json) {
 /* Says whether the text is JSON. */
 static bool assert_agree(Arena *arena, Slice text) {
     json_t *json = json_loadb(text.data, text.size, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, NULL);
-    const JsonNode *node = json_tree_read(arena, text);
+    const JsonNode *node = json_tree_read(arena, arena, text);
     if (!json != !node)
         fail_msg("only %s reads %.*s", json ? "jansson" : "the tree", (int)text.size, text.data);
     if (json && node)
@@ -59,9 +59,10 @@ static void every_small_edit_is_read_as_jansson_reads_it(void **state) {
 static void a_nul_and_deep_nesting_are_refused(void **state) {
     (void)state;
     Arena *arena = arena_new();
-    assert_null(json_tree_read(arena, (Slice){"[1]\0x", 5}));
-    assert_null(json_tree_read(arena, slice("\"\\u0000\"")));
-    assert_null(json_tree_read(arena, (Slice){memset(arena_alloc(arena, 1 << 20), '[', 1 << 20), 1 << 20}));
+    assert_null(json_tree_read(arena, arena, (Slice){"[1]\0x", 5}));
+    assert_null(json_tree_read(arena, arena, slice("\"\\u0000\"")));
+    assert_null(
+        json_tree_read(arena, arena, (Slice){memset(arena_alloc(arena, 1 << 20), '[', 1 << 20), 1 << 20}));
     arena_free(arena);
 }
 

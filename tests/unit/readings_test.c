@@ -44,7 +44,8 @@ static void test_a_reading_names_its_cell_and_has_that_cells_unit(void **state) 
         assert_true(noted->table_number == expected[i].table && noted->line == expected[i].line &&
                     noted->column == expected[i].column && !noted->slug);
     }
-    assert_contains(outcome.note, "Time for “b” in “t”: 20.0 µs ±0.5%. Time for “b” in “u”: 0.0200 ms");
+    assert_contains(note_of(*state, outcome),
+                    "Time for “b” in “t”: 20.0 µs ±0.5%. Time for “b” in “u”: 0.0200 ms");
     workshop_entry(*state, "b", "", "`{lua} entry('a').u.a.ms`");
     const NotedReading *far = workshop_gather(*state, "b")->outcomes->readings.items;
     assert_true(same(far->slug, "a") && same(far->table, "u") && same(far->machine, "fake-gpu") &&
@@ -63,7 +64,8 @@ static void test_on_reads_another_machine_whose_record_must_be_fresh(void **stat
                                            {"on('h200').gpu.sms", "100"}};
     for (size_t i = 0; i < COUNT(cases); i++)
         assert_string_equal(evaluate(*state, cases[i][0], false).text, cases[i][1]);
-    assert_contains(evaluate(*state, "t.a.us / on('h200').t.a.us", false).note, "“a” on h200: 4.00 µs");
+    assert_contains(note_of(*state, evaluate(*state, "t.a.us / on('h200').t.a.us", false)),
+                    "“a” on h200: 4.00 µs");
     assert_string_equal(workshop_messages(*state), "");
     workshop_write("kernels/k.cu", "// changed");
     measure(*state, NULL);
