@@ -120,11 +120,10 @@ static bool ends_abbreviation(const char *start, const char *stop) {
 
 /* Quotes and brackets may stand between a full stop and the space that ends its sentence. */
 static void read_text(SentenceReader *sentence, const char *start, const char *end) {
-    static const bool matters[256] = {
-        ['.'] = true, ['?'] = true, ['!'] = true, [0xE3] = true /* starts 。 */};
     for (const char *c = start; c < end; c++) {
-        while (!sentence->stopped && c + 1 < end && !matters[(unsigned char)*c])
-            c++;
+        if (!sentence->stopped &&
+            (c += strcspn(c, ".?!\xE3<" MARK_OPEN MARK_CLOSE)) >= end) /* E3 starts 。 */
+            break;
         bool ideographic = *c == "。"[0] && starts_with(c, "。");
         if (ideographic || (sentence->stopped && (*c == ' ' || *c == '\n'))) {
             c += ideographic ? strlen("。") : 0;

@@ -14,6 +14,7 @@
 struct Renderer {
     SiteView site;
     lua_State *lua; /* made for the first page */
+    CompiledTemplates compiled;
     Buf temporary;
 };
 
@@ -114,7 +115,7 @@ static int open_globals(lua_State *lua) {
 
 Renderer *renderer_new(const SiteView *site) {
     Renderer *renderer = must_realloc(NULL, sizeof *renderer);
-    *renderer = (Renderer){.site = *site};
+    *renderer = (Renderer){.site = *site, .compiled.arena = arena_new()};
     return renderer;
 }
 
@@ -122,6 +123,7 @@ void renderer_free(Renderer *renderer) {
     if (!renderer)
         return;
     script_free(renderer->lua);
+    arena_free(renderer->compiled.arena);
     buf_free(&renderer->temporary);
     free(renderer);
 }
@@ -150,7 +152,8 @@ static bool report(const RenderContext *ctx, const char *message, const char *su
     char *rest = NULL;
     int line = colon ? (int)strtol(colon + 1, &rest, 10) : 0;
     if (line && starts_with(rest, ": ")) {
-        where = (Where){arena_copy(ctx->arena, message, (size_t)(colon - message)), line, 0};
+        where =
+            (Where){arena_copy(ctx->arena, message, (size_t)(colon - message)), line + ctx->lines_down, 0};
         message = rest + 2;
     }
     const char *hint = strchrnul(message, '\n');
@@ -169,6 +172,7 @@ static bool render(Renderer *renderer, RenderContext *ctx, TemplateCall call, Di
         error = script_call(renderer->lua, open_globals, NULL, ctx->arena);
     }
     ctx->lua = renderer->lua;
+    ctx->compiled = &renderer->compiled;
     ctx->site = &renderer->site;
     ctx->temporary = &renderer->temporary;
     ctx->memory_limit = arena_size(ctx->arena) + ctx->out->size + SCRIPT_MEMORY;

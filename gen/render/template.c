@@ -8,21 +8,24 @@ static const char globals_key, compiled_key;
 /* Shadowing `_ENV` keeps a file from swapping it, which would last as long as the compiled function. */
 #define PRELUDE "local _ENV <const> = _ENV; local " WRITE_FUNCTION " <const> = " WRITE_FUNCTION "; "
 
-static int write_values(lua_State *lua) {
+/* Takes the position of the first step, and the values that the steps read. */
+static int run_steps(lua_State *lua) {
     RenderContext *ctx = *context_of(lua);
-    for (int i = 1, count = lua_gettop(lua); i <= count; i += 3) {
-        Slice text;
-        text.data = lua_tolstring(lua, i, &text.size);
-        if (text.size)
-            buf_add(ctx->out, text.data, text.size);
-        check_memory(ctx);
-        if (i + 2 > count)
-            break;
-        if (lua_type(lua, i + 2) == LUA_TSTRING)
-            value_write_field(ctx, i + 1, i + 2);
-        else
-            value_write(ctx, i + 1);
+    const Steps *all = &ctx->compiled->steps;
+    size_t first = (size_t)lua_tointeger(lua, 1);
+    luaL_argcheck(lua, first < all->count, 1, "no such step");
+    for (const Step *step = &all->items[first]; step->kind != STEP_STOP; step++) {
+        int index = step->value + 2;
+        ctx->lines_down = step->lines_down;
+        if (step->kind == STEP_TEXT)
+            buf_add(ctx->out, step->text.data, step->text.size);
+        else if (step->kind == STEP_VALUE)
+            value_write(ctx, index, step->text);
+        else if (step->kind == STEP_SKIP || !value_holds(ctx, index, step->text))
+            step += step->skipped;
     }
+    ctx->lines_down = 0;
+    check_memory(ctx);
     return 0;
 }
 
@@ -42,7 +45,7 @@ static void set_function(lua_State *lua, const char *name, lua_CFunction functio
 
 void templates_open(lua_State *lua) {
     int globals = lua_gettop(lua);
-    set_function(lua, WRITE_FUNCTION, write_values);
+    set_function(lua, WRITE_FUNCTION, run_steps);
     script_push_library(lua);
     for (lua_pushnil(lua); lua_next(lua, -2);)
         lua_setfield(lua, globals, lua_tostring(lua, -2));
@@ -64,6 +67,16 @@ void templates_open(lua_State *lua) {
     lua_settop(lua, globals - 1);
 }
 
+static void add_translation(RenderContext *ctx, Buf *code, Slice source, const char *path) {
+    Tags tags = {0};
+    int unclosed = tags_read(ctx->compiled->arena, source, &tags);
+    if (unclosed) {
+        lua_pushfstring(ctx->lua, "%s:%d: this `<%%` has no `%%>`", path, unclosed);
+        lua_error(ctx->lua);
+    }
+    translate(ctx->compiled->arena, &tags, code, &ctx->compiled->steps);
+}
+
 static void compile(RenderContext *ctx, const char *name) {
     const Slice *source = theme_file(ctx->site->theme, name);
     if (!source) {
@@ -76,13 +89,10 @@ static void compile(RenderContext *ctx, const char *name) {
     const char *path = arena_printf(ctx->arena, TEMPLATES_FOLDER "/%s", name);
     Buf *code = temporary_buffer(ctx);
     buf_puts(code, PRELUDE);
-    const char *unclosed = NULL;
     if (ends_with(name, ".lua"))
         buf_add(code, source->data, source->size);
-    else if ((unclosed = translate(code, *source))) {
-        lua_pushfstring(ctx->lua, "%s:%d: this `<%%` has no `%%>`", path, text_line_of(*source, unclosed));
-        lua_error(ctx->lua);
-    }
+    else
+        add_translation(ctx, code, *source, path);
     lua_rawgetp(ctx->lua, LUA_REGISTRYINDEX, &globals_key);
     script_load(ctx->lua, buf_slice(code), path, -1);
     lua_remove(ctx->lua, -2);
@@ -90,6 +100,7 @@ static void compile(RenderContext *ctx, const char *name) {
 
 void template_push(RenderContext *ctx, const char *name) {
     lua_State *lua = ctx->lua;
+    ctx->lines_down = 0;
     luaL_checkstack(lua, 4, NULL);
     lua_rawgetp(lua, LUA_REGISTRYINDEX, &compiled_key);
     if (lua_getfield(lua, -1, name) == LUA_TNIL) {

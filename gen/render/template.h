@@ -4,13 +4,6 @@
 
 #include "render/value.h"
 
-/* The one function that a translated template calls to write. Its arguments are the template's own text and
- * then, any number of times, a value, the name of a field to take from it or nil, and more text. */
-#define WRITE_FUNCTION "__write"
-
-/* Appends the template as Lua. Gives NULL, or the `<%` that is never closed. A NUL must follow the source. */
-const char *translate(Buf *code, Slice source);
-
 /* Gives templates their globals: the standard library and the table on top of the stack, which is popped. */
 void templates_open(lua_State *lua);
 

@@ -1,117 +1,131 @@
-/* `a<%= x.y %>b<%= f() %>c<%= z %>` becomes `__write("a",x,"y","b") __write("",(f()),nil,"c",(z),nil,"")`.
- *
- * A variable's field is handed over by name, so that its text never becomes a Lua string, which saves 6% of a
- * build's instructions. Any other expression may itself write, so it starts a new call. So does a new line,
- * and every newline of the template stays a newline of the Lua, so that messages name the right line. */
-#include "render/template.h"
+#include "render/translate.h"
 
-#include "base/scan.h"
-
-enum { MOST_IN_CALL = 8 }; /* values, since a function has few registers */
+enum { DEEPEST_IF = 8 };
 
 typedef struct {
+    Arena *arena;
     Buf *code;
-    bool open;       /* a call lacks its closing bracket */
-    bool wants_text; /* and its last argument */
-    int values;      /* in that call */
-    bool line_start;
+    Steps *steps;
+    int line;       /* that the code has reached */
+    int call_line;  /* of the call that lacks its closing bracket, or 0 */
+    Strings values; /* in that call: each one's variable, or NULL for another expression */
 } Translator;
 
+static void add_code(Translator *translator, int line, const char *code) {
+    for (; translator->line < line; translator->line++)
+        buf_putc(translator->code, '\n');
+    buf_puts(translator->code, code);
+    translator->line += text_line_of(slice(code), code + strlen(code)) - 1;
+}
+
+/* Gives its position. */
+static size_t add_step(Translator *translator, Step step) {
+    PUSH(translator->arena, translator->steps, step);
+    return translator->steps->count - 1;
+}
+
+static void open_call(Translator *translator) {
+    if (translator->call_line)
+        return;
+    buf_printf(translator->code, " " WRITE_FUNCTION "(%zu", translator->steps->count);
+    translator->call_line = translator->line;
+}
+
 static void close_call(Translator *translator) {
-    if (translator->open)
-        buf_puts(translator->code, ") ");
-    translator->open = false;
-    translator->values = 0;
+    if (!translator->call_line)
+        return;
+    buf_putc(translator->code, ')');
+    add_step(translator, (Step){.kind = STEP_STOP});
+    translator->call_line = 0;
+    translator->values.count = 0;
 }
 
-/* Adds the template's own text, less its indentation. */
 static void add_text(Translator *translator, Slice text) {
-    Buf *code = translator->code;
-    if (!translator->wants_text) {
-        if (strspn(text.data, translator->line_start ? " \t" : "") >= text.size)
-            return;
-        buf_puts(code, " " WRITE_FUNCTION "(");
-    }
-    buf_putc(code, '"');
-    for (const char *c = text.data; c < text.data + text.size; c++) {
-        if (translator->line_start && (*c == ' ' || *c == '\t'))
-            continue;
-        translator->line_start = *c == '\n';
-        if (*c == '\n' || *c == '"' || *c == '\\')
-            buf_putc(code, '\\');
-        buf_putc(code, *c);
-    }
-    buf_putc(code, '"');
-    translator->open = true;
-    translator->wants_text = false;
-    if (memchr(text.data, '\n', text.size) || translator->values == MOST_IN_CALL)
-        close_call(translator);
+    if (!text.size)
+        return;
+    open_call(translator);
+    add_step(translator, (Step){STEP_TEXT, .text = text});
 }
 
-/* The code less a comment on its last line, which would swallow what follows the tag. */
-static Slice without_last_comment(Slice code) {
-    const char *end = code.data + code.size, *newline = memrchr(code.data, '\n', code.size);
-    char quote = 0;
-    for (const char *c = newline ? newline : code.data; c + 1 < end; c++) {
-        if (quote && *c == '\\')
-            c++;
-        else if (quote ? *c == quote : *c == '"' || *c == '\'')
-            quote = quote ? 0 : *c;
-        else if (!quote && starts_with(c, "--") && !starts_with(c, "--[["))
-            return (Slice){code.data, (size_t)(c - code.data)};
+/* A step that takes the tag's value. A variable is handed over only once in a call. */
+static Step value_step(Translator *translator, const Tag *tag) {
+    const char *variable = tag->kind == TAG_VARIABLE || tag->kind == TAG_IF ? tag->variable : NULL;
+    Strings *values = &translator->values;
+    if (!variable || !strings_has(values, variable)) {
+        if (tag->kind == TAG_CALL || values->count == MOST_WRITTEN_VALUES)
+            close_call(translator);
+        add_code(translator, tag->line, "");
+        open_call(translator);
+        add_code(translator, tag->line,
+                 concat(translator->arena, ",(", variable ? variable : tag->code, ")"));
+        PUSH(translator->arena, values, variable);
     }
-    return code;
+    Step step = {tag->kind == TAG_IF ? STEP_IF : STEP_VALUE, .lines_down = tag->line - translator->call_line};
+    step.value = (int)values->count - 1;
+    while (variable && !same(values->items[step.value], variable))
+        step.value--;
+    step.text = variable && tag->field ? slice(tag->field) : (Slice){0};
+    return step;
 }
 
-static void add_expression(Translator *translator, Slice written) {
-    Slice text = slice_trim(written);
-    size_t name = name_length(text.data),
-           field = text.data[name] == '.' ? name_length(text.data + name + 1) : 0;
-    bool one_line = !memchr(written.data, '\n', written.size);
-    bool is_field = one_line && name && field && text.size == name + 1 + field;
-    if (!is_field && !(one_line && name && text.size == name))
-        close_call(translator);
-    buf_puts(translator->code, translator->open ? "," : " " WRITE_FUNCTION "(\"\",");
-    translator->open = translator->wants_text = true;
-    translator->values = one_line ? translator->values + 1 : MOST_IN_CALL;
-    if (is_field)
-        buf_printf(translator->code, "%.*s,\"%.*s\",", (int)name, text.data, (int)field,
-                   text.data + name + 1);
-    else
-        buf_printf(translator->code, "(%.*s),nil,", (int)written.size, written.data);
+/* Whether steps can do all of this `if`. Its variables must be ones that are read in any case, since a branch
+ * that is not taken may name one that does not exist. */
+static bool is_simple_if(const Translator *translator, const Tag *first, const Tag *end) {
+    bool has_else[DEEPEST_IF] = {0}, has_room = translator->values.count < MOST_WRITTEN_VALUES;
+    int depth = 0;
+    for (const Tag *tag = first + 1; tag < end && has_room; tag++) {
+        bool reads = tag->kind == TAG_IF || tag->kind == TAG_VARIABLE;
+        if (reads && !same(tag->variable, first->variable) &&
+            !strings_has(&translator->values, tag->variable))
+            return false;
+        if (tag->kind == TAG_IF && depth + 1 < DEEPEST_IF)
+            has_else[++depth] = false;
+        else if (tag->kind == TAG_ELSE && !has_else[depth])
+            has_else[depth] = true;
+        else if (tag->kind == TAG_END && depth-- == 0)
+            return true;
+        else if (tag->kind != TAG_END && tag->kind != TAG_VARIABLE && tag->kind != TAG_COMMENT)
+            return false;
+    }
+    return false;
 }
 
-static void add_statement(Translator *translator, Slice text) {
+static void skip_to_here(Translator *translator, size_t from) {
+    translator->steps->items[from].skipped = (int)(translator->steps->count - from) - 1;
+}
+
+/* Gives the tag that ends it. */
+static const Tag *add_simple_if(Translator *translator, const Tag *tag) {
+    size_t branch = add_step(translator, value_step(translator, tag));
+    for (add_text(translator, (++tag)->text); tag->kind != TAG_END; add_text(translator, (++tag)->text)) {
+        if (tag->kind == TAG_VARIABLE) {
+            add_step(translator, value_step(translator, tag));
+        } else if (tag->kind == TAG_IF) {
+            tag = add_simple_if(translator, tag);
+        } else if (tag->kind == TAG_ELSE) {
+            size_t skip = add_step(translator, (Step){.kind = STEP_SKIP});
+            skip_to_here(translator, branch);
+            branch = skip;
+        }
+    }
+    skip_to_here(translator, branch);
+    return tag;
+}
+
+void translate(Arena *arena, const Tags *tags, Buf *code, Steps *steps) {
+    Translator *translator = &(Translator){arena, code, steps, .line = 1};
+    const Tag *end = tags->items + tags->count;
+    for (const Tag *tag = tags->items; tag < end; tag++) {
+        add_text(translator, tag->text);
+        if (tag->kind == TAG_VARIABLE || tag->kind == TAG_EXPRESSION || tag->kind == TAG_CALL) {
+            add_step(translator, value_step(translator, tag));
+        } else if (tag->kind == TAG_IF && is_simple_if(translator, tag, end)) {
+            tag = add_simple_if(translator, tag);
+        } else if (tag->kind != TAG_COMMENT) {
+            close_call(translator);
+            add_code(translator, tag->line, concat(arena, " ", tag->code));
+        }
+    }
     close_call(translator);
-    buf_putc(translator->code, ' ');
-    if (*text.data != '#')
-        buf_add(translator->code, text.data, without_last_comment(text).size);
-    else
-        for (size_t i = 0; i < text.size; i++)
-            if (text.data[i] == '\n')
-                buf_putc(translator->code, '\n');
-}
-
-const char *translate(Buf *code, Slice source) {
-    Translator translator = {code, .line_start = true};
-    const char *at = source.data, *end = at + source.size;
-    if (at < end && end[-1] == '\n')
-        end--;
-    for (const char *tag; (tag = strstr(at, "<%"));) {
-        add_text(&translator, (Slice){at, (size_t)(tag - at)});
-        const char *close = strstr(tag + 2, "%>");
-        if (!close)
-            return tag;
-        at = close + 2;
-        translator.line_start = tag[2] != '=' && at < end && *at == '\n';
-        if (tag[2] == '=')
-            add_expression(&translator, without_last_comment((Slice){tag + 3, (size_t)(close - tag) - 3}));
-        else
-            add_statement(&translator, (Slice){tag + 2, (size_t)(close - tag) - 2});
-        if (translator.line_start)
-            buf_putc(code, *at++);
-    }
-    add_text(&translator, (Slice){at, (size_t)(end - at)});
-    close_call(&translator);
-    return NULL;
+    add_code(translator, end[-1].line, "");
 }

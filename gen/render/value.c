@@ -242,7 +242,7 @@ static bool write_short_number(Buf *out, lua_State *lua, int index) {
     return true;
 }
 
-void value_write(RenderContext *ctx, int index) {
+static void write_lua_value(RenderContext *ctx, int index) {
     lua_State *lua = ctx->lua;
     int type = lua_type(lua, index);
     if (type == LUA_TNUMBER && write_short_number(ctx->out, lua, index))
@@ -261,27 +261,54 @@ void value_write(RenderContext *ctx, int index) {
     }
 }
 
-void value_write_field(RenderContext *ctx, int index, int name) {
-    lua_State *lua = ctx->lua;
+/* False, having done nothing, unless the Lua value is an object. */
+static bool get_object_field(RenderContext *ctx, int index, Slice field, Value *value) {
+    const Value *object = lua_islightuserdata(ctx->lua, index) ? lua_touserdata(ctx->lua, index) : NULL;
+    if (!object || object->type != VALUE_OBJECT)
+        return false;
+    *value = object->class->field(&(FieldQuery){ctx, object->data, object->owner, field, NULL});
+    if (value->type == VALUE_UNKNOWN)
+        refuse_field(ctx, object, field.data);
+    return true;
+}
+
+static void push_other_field(lua_State *lua, int index, Slice field, bool of_text) {
     int type = lua_type(lua, index);
-    const Value *object = type == LUA_TLIGHTUSERDATA ? lua_touserdata(lua, index) : NULL;
-    if (object && object->type == VALUE_OBJECT) {
-        Slice field;
-        field.data = lua_tolstring(lua, name, &field.size);
-        Value value = object->class->field(&(FieldQuery){ctx, object->data, object->owner, field, NULL});
-        if (value.type == VALUE_TEXT) {
-            escape_html(ctx->out, (Slice){value.data, value.size});
-            return;
-        }
-        if (value.type == VALUE_UNKNOWN)
-            refuse_field(ctx, object, field.data);
-        value_push(ctx, value);
-    } else if (object || type == LUA_TTABLE || type == LUA_TUSERDATA) {
-        lua_pushvalue(lua, name);
-        lua_gettable(lua, index);
-    } else {
-        luaL_error(lua, "a %s value has no field `%s`", luaL_typename(lua, index), lua_tostring(lua, name));
+    if (type != LUA_TTABLE && !lua_isuserdata(lua, index) && !(of_text && type == LUA_TSTRING))
+        luaL_error(lua, "a %s value has no field `%s`", lua_typename(lua, type), field.data);
+    lua_getfield(lua, index, field.data);
+}
+
+void value_write(RenderContext *ctx, int index, Slice field) {
+    Value value;
+    check_memory(ctx);
+    if (!field.size) {
+        write_lua_value(ctx, index);
+        return;
     }
-    value_write(ctx, -1);
-    lua_pop(lua, 1);
+    if (!get_object_field(ctx, index, field, &value)) {
+        push_other_field(ctx->lua, index, field, false);
+    } else if (value.type == VALUE_TEXT) {
+        escape_html(ctx->out, (Slice){value.data, value.size});
+        return;
+    } else {
+        value_push(ctx, value);
+    }
+    write_lua_value(ctx, -1);
+    lua_pop(ctx->lua, 1);
+}
+
+bool value_holds(RenderContext *ctx, int index, Slice field) {
+    Value value;
+    if (!field.size)
+        return lua_toboolean(ctx->lua, index);
+    if (!get_object_field(ctx, index, field, &value))
+        push_other_field(ctx->lua, index, field, true);
+    else if (value.type == VALUE_YAML)
+        value_push(ctx, value);
+    else
+        return value.type != VALUE_NIL && (value.type != VALUE_FLAG || value.whole);
+    bool holds = lua_toboolean(ctx->lua, -1);
+    lua_pop(ctx->lua, 1);
+    return holds;
 }

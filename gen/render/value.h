@@ -8,12 +8,21 @@
 #define ASSAY_RENDER_VALUE_H
 
 #include "render/render.h"
+#include "render/translate.h"
 
 #include <assert.h>
+
+/* What a renderer keeps, outside Lua, of the templates that it has compiled. */
+typedef struct {
+    Arena *arena;
+    Steps steps;
+} CompiledTemplates;
 
 /* The rendering of one page. Whatever takes a context may raise a Lua error. */
 typedef struct {
     lua_State *lua;
+    CompiledTemplates *compiled;
+    int lines_down; /* of the running step, for an error's line */
     const SiteView *site;
     const char *path;      /* of the page, within the site */
     const EntryView *view; /* NULL unless the page is an entry's */
@@ -145,10 +154,9 @@ void value_push(RenderContext *ctx, Value value);
 /* Pushes the templates' `ipairs`, which acts as Lua's own. */
 void value_push_ipairs(lua_State *lua);
 
-/* Writes the Lua value at `index` into the page: text escaped, HTML as it is, nil and false as nothing. */
-void value_write(RenderContext *ctx, int index);
-
-/* The same for one of its fields, whose name is the string at the index `name`. */
-void value_write_field(RenderContext *ctx, int index, int name);
+/* Both take the Lua value at `index` or, unless `field` is empty, that field of it. The first writes it into
+ * the page: text escaped, HTML as it is, nil and false as nothing. The second tests it as `if` does. */
+void value_write(RenderContext *ctx, int index, Slice field);
+bool value_holds(RenderContext *ctx, int index, Slice field);
 
 #endif

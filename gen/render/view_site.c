@@ -87,7 +87,7 @@ static Value card_field(const FieldQuery *query) {
     const Card *card = query->data;
     FIELD("url", url_value(query->ctx, card->page, NULL));
     FIELD("term", text_value(card->term));
-    FIELD("current", flag_value(same(card->page, query->ctx->path)));
+    FIELD("current", flag_value(query->ctx->view && query->ctx->view->card == card));
     FIELD("summary", text_value(card->summary));
     FIELD("summary_html", card->summary_html ? html_value(slice(card->summary_html)) : NIL);
     FIELD("title", text_value(card->title));
