@@ -15,6 +15,7 @@ enum { MOST_CONTEXT = 200 };
 typedef struct {
     EntryReader *reader;
     Prose spans;  /* of the sentence so far */
+    bool linked;  /* one of those is a link */
     bool in_tag;  /* of raw HTML, which an attribute's piece interrupts */
     bool stopped; /* by a full stop, so that the next space ends it */
 } SentenceReader;
@@ -32,13 +33,6 @@ static size_t size_of(const Piece *span) {
     EACH (inner, span->inner)
         size += size_of(inner);
     return size;
-}
-
-static bool has_link(const Prose *spans) {
-    EACH (span, *spans)
-        if (span->kind == PIECE_LINK)
-            return true;
-    return false;
 }
 
 /* Whether it is more than a link that stands alone, or in a list of links. */
@@ -90,7 +84,7 @@ static Prose quote_around(Arena *arena, const Prose *spans, const Piece *link) {
 
 static void end_sentence(SentenceReader *sentence) {
     EntryReader *reader = sentence->reader;
-    bool worded = has_link(&sentence->spans) && has_words(&sentence->spans);
+    bool worded = sentence->linked && has_words(&sentence->spans);
     EACH (span, sentence->spans) {
         Link *link = span->kind == PIECE_LINK ? &reader->entry->links.items[span->index] : NULL;
         if (!worded || !link || link->kind != LINK_PAGE || map_get(&reader->quoted, link->target))
@@ -99,7 +93,7 @@ static void end_sentence(SentenceReader *sentence) {
         link->sentence = quote_around(reader->arena, &sentence->spans, span);
     }
     sentence->spans.count = 0;
-    sentence->stopped = false;
+    sentence->stopped = sentence->linked = false;
 }
 
 static void add_text(SentenceReader *sentence, const char *start, const char *end) {
@@ -118,28 +112,27 @@ static bool ends_abbreviation(const char *start, const char *stop) {
     return is_one_of(word, "e.g i.e cf vs etc al approx fig sec eq ch p pp dr");
 }
 
-/* Quotes and brackets may stand between a full stop and the space that ends its sentence. */
-static void read_text(SentenceReader *sentence, const char *start, const char *end) {
-    for (const char *c = start; c < end; c++) {
-        if (!sentence->stopped &&
-            (c += strcspn(c, ".?!\xE3<" MARK_OPEN MARK_CLOSE)) >= end) /* E3 starts 。 */
-            break;
+/* Reads up to a tag or the end of a sentence, and gives that place. Quotes and brackets may stand between a
+ * full stop and the space that ends its sentence. */
+static const char *read_text(SentenceReader *sentence, const char *start, const char *end) {
+    const char *c = start;
+    for (; c < end && *c != '<'; c++) {
         bool ideographic = *c == "。"[0] && starts_with(c, "。");
         if (ideographic || (sentence->stopped && (*c == ' ' || *c == '\n'))) {
             c += ideographic ? strlen("。") : 0;
             add_text(sentence, start, c);
             end_sentence(sentence);
-            start = c;
-            c -= ideographic;
-        } else if (*c == '.' || *c == '?' || *c == '!') {
-            sentence->stopped = !ends_abbreviation(start, c);
-        } else if (*c == '&' && starts_with(c, "&quot;")) {
-            c += strlen("&quot;") - 1;
-        } else if (sentence->stopped && isalnum((unsigned char)*c)) {
-            sentence->stopped = false;
+            return c;
         }
+        if (*c == '.' || *c == '?' || *c == '!')
+            sentence->stopped = !ends_abbreviation(start, c);
+        else if (*c == '&' && starts_with(c, "&quot;"))
+            c += strlen("&quot;") - 1;
+        else if (sentence->stopped && isalnum((unsigned char)*c))
+            sentence->stopped = false;
     }
-    add_text(sentence, start, end);
+    add_text(sentence, start, c);
+    return c;
 }
 
 /* Gives the end of the tag, or of the element if that is taken or dropped whole. */
@@ -161,17 +154,26 @@ static const char *read_tag(SentenceReader *sentence, const char *tag, const cha
     return close + strlen(closer);
 }
 
-/* Where the last paragraph starts, or else the HTML itself. */
-static const char *last_paragraph(Slice html) {
-    const char *end = html.data + html.size;
-    for (const char *tag = end; (tag = memrchr(html.data, '<', (size_t)(tag - html.data)));)
-        if (end - tag >= 3 && memcmp(tag, "<p>", 3) == 0)
-            return tag;
-    return html.data;
+static bool is_in_markup(const char *tag, const char *position) {
+    return starts_with(tag, "<code>") || starts_with(tag, "<!--") ||
+           !memchr(tag, '>', (size_t)(position - tag));
 }
 
-/* Links are pieces, so none lies within the HTML. What stands between the sentence of the link before it and
- * its last paragraph is therefore passed over. */
+/* The space after the last full stop that plainly ends a sentence; else `start`. */
+static const char *last_sentence_end(const char *start, const char *end) {
+    for (const char *stop = end; (stop = memrchr(start, '.', (size_t)(stop - start)));) {
+        if (stop + 1 == end || (stop[1] != ' ' && stop[1] != '\n') || ends_abbreviation(start, stop))
+            continue;
+        const char *tag = memrchr(start, '<', (size_t)(stop - start));
+        if (!tag || !is_in_markup(tag, stop))
+            return stop + 1;
+        stop = tag;
+    }
+    return start;
+}
+
+/* Links are pieces, so none lies within the HTML. Only its first and last sentences can have one, and what
+ * stands between them is passed over. */
 static void read_html(SentenceReader *sentence, Slice html) {
     const char *at = html.data, *end = at + html.size;
     if (sentence->in_tag && html.size) {
@@ -179,13 +181,13 @@ static void read_html(SentenceReader *sentence, Slice html) {
         sentence->in_tag = !close;
         at = close ? close + 1 : end;
     }
-    const char *paragraph = last_paragraph(html);
+    const char *last = last_sentence_end(at, end);
     while (at < end) {
-        if (at < paragraph && !has_link(&sentence->spans))
-            at = paragraph;
-        const char *tag = memchr(at, '<', (size_t)(end - at));
-        read_text(sentence, at, tag ? tag : end);
-        at = tag ? read_tag(sentence, tag, end) : end;
+        if (at < last && !sentence->linked) {
+            end_sentence(sentence);
+            at = last;
+        }
+        at = *at == '<' ? read_tag(sentence, at, end) : read_text(sentence, at, end);
     }
 }
 
@@ -212,6 +214,7 @@ void find_link_sentences(EntryReader *reader, const Prose *prose) {
             find_link_sentences(reader, &piece->inner);
         } else if (piece->kind != PIECE_ATTRIBUTE) {
             PUSH(reader->scratch, &sentence.spans, *piece);
+            sentence.linked |= piece->kind == PIECE_LINK;
             sentence.stopped = false;
         }
     }

@@ -16,39 +16,47 @@ static size_t add_entity(Buf *out, Slice html) {
     return 1;
 }
 
+/* A footnote's number is no word of the text, and is a link with an id that must stand only once. Gives its
+ * end, or NULL if the tag does not start one. */
+static const char *end_of_footnote(const char *tag, const char *end) {
+    static const char opening[] = "<sup class=\"footnote-ref\">", closing[] = "</sup>";
+    size_t left = (size_t)(end - tag);
+    bool opens = left >= sizeof opening && memcmp(tag, opening, sizeof opening - 1) == 0;
+    const char *close = opens ? memmem(tag, left, closing, sizeof closing - 1) : NULL;
+    return close ? close + sizeof closing - 1 : NULL;
+}
+
+static const char *end_of_tag(const char *tag, const char *end) {
+    const char *footnote = end_of_footnote(tag, end), *close = memchr(tag, '>', (size_t)(end - tag));
+    return footnote ? footnote : close ? close + 1 : end;
+}
+
 static void add_html_text(Buf *out, Slice html) {
-    const char *end = html.data + html.size;
+    const char *end = html.data + html.size, *entity = memchr(html.data, '&', html.size);
     for (const char *c = html.data; c < end;) {
         const char *tag = memchr(c, '<', (size_t)(end - c)), *stop = tag ? tag : end;
-        for (const char *entity; (entity = memchr(c, '&', (size_t)(stop - c)));) {
+        for (; entity && entity < stop; entity = memchr(entity + 1, '&', (size_t)(end - entity - 1))) {
+            if (entity < c)
+                continue; /* it stood in a tag */
             buf_add(out, c, (size_t)(entity - c));
             c = entity + add_entity(out, (Slice){entity, (size_t)(stop - entity)});
         }
         buf_add(out, c, (size_t)(stop - c));
-        const char *close = tag ? memchr(tag, '>', (size_t)(end - tag)) : NULL;
-        c = close ? close + 1 : end;
+        c = tag ? end_of_tag(tag, end) : end;
     }
 }
 
-static void add_html(Buf *out, Slice html) {
-    buf_add(out, html.data, html.size);
-}
-
-/* A footnote's number is no word of the text, and is a link with an id that must stand only once. */
-static void add_without_footnotes(Buf *out, Slice html, void (*add)(Buf *, Slice)) {
-    static const char opening[] = "<sup class=\"footnote-ref\">", closing[] = "</sup>";
-    const char *end = html.data + html.size;
-    for (const char *tag = html.data; (tag = memchr(tag, '<', (size_t)(end - tag))); tag++) {
-        size_t left = (size_t)(end - tag);
-        bool opens = left >= sizeof opening && memcmp(tag, opening, sizeof opening - 1) == 0;
-        const char *close = opens ? memmem(tag, left, closing, sizeof closing - 1) : NULL;
-        if (!close)
-            continue;
-        add(out, (Slice){html.data, (size_t)(tag - html.data)});
-        html = (Slice){close + sizeof closing - 1, (size_t)(end - close) - (sizeof closing - 1)};
-        tag = close;
+static void add_without_footnotes(Buf *out, Slice html) {
+    const char *kept = html.data, *end = html.data + html.size;
+    for (const char *tag = kept; (tag = memchr(tag, '<', (size_t)(end - tag)));) {
+        const char *after = end_of_footnote(tag, end);
+        if (after) {
+            buf_add(out, kept, (size_t)(tag - kept));
+            kept = after;
+        }
+        tag = after ? after : tag + 1;
     }
-    add(out, html);
+    buf_add(out, kept, (size_t)(end - kept));
 }
 
 static const char *value_of(const Piece *piece, const char *const *values) {
@@ -58,7 +66,7 @@ static const char *value_of(const Piece *piece, const char *const *values) {
 void prose_text(Buf *out, const Prose *prose, const char *const *values) {
     EACH (piece, *prose) {
         if (piece->kind == PIECE_HTML)
-            add_without_footnotes(out, piece->text, add_html_text);
+            add_html_text(out, piece->text);
         else if (piece->kind == PIECE_VALUE)
             buf_puts(out, value_of(piece, values));
         else if (piece->kind == PIECE_MATH || piece->kind == PIECE_CODE || piece->kind == PIECE_EXCERPT)
@@ -77,7 +85,7 @@ static void add_math(Buf *out, Slice tex) {
 void prose_inline_html(Buf *out, const Prose *prose, const char *const *values) {
     EACH (piece, *prose) {
         if (piece->kind == PIECE_HTML)
-            add_without_footnotes(out, piece->text, add_html);
+            add_without_footnotes(out, piece->text);
         else if (piece->kind == PIECE_VALUE)
             escape_html(out, slice(value_of(piece, values)));
         else if (piece->kind == PIECE_MATH)
