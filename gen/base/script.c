@@ -111,7 +111,6 @@ lua_State *script_new(void) {
     lua_State *lua = lua_newstate(script_heap_resize, script_heap_new(SCRIPT_MEMORY));
     if (!lua)
         out_of_memory();
-    lua_gc(lua, LUA_GCGEN, 0, 0); /* compiled code lasts, and nearly all else is dropped at once */
     lua_pushcfunction(lua, open_library);
     if (lua_pcall(lua, 0, 0, 0) != LUA_OK)
         out_of_memory();

@@ -21,7 +21,7 @@
 
 /* Small files are queued and written in bursts, so that the kernel and the templates do not evict each other
  * from the processor's caches after every page. That saves 6% of a build of plain pages. */
-enum { BURST_BYTES = 192 << 10, LARGEST_QUEUED = 24 << 10 };
+enum { BURST_BYTES = 384 << 10, LARGEST_QUEUED = 128 << 10 };
 
 struct OutputDir {
     const char *folder;
