@@ -27,7 +27,8 @@ struct OutputDir {
     const char *folder;
     const OutputFiles *before; /* or NULL */
     Map before_by_path;
-    int staging; /* the staging folder, held open to notice if it is deleted; -1 in a trial */
+    int existing; /* with `before`, the folder, from which its files are looked up; else -1 */
+    int staging;  /* the staging folder, held open to notice if it is deleted; -1 in a trial */
 
     pthread_mutex_t lock; /* guards the rest */
     Arena *arena;
@@ -86,7 +87,9 @@ static bool may_replace(const Project *project, Arena *arena, const char *folder
 static OutputDir *output_new(const char *folder, const OutputFiles *before, int staging) {
     Arena *arena = arena_new();
     OutputDir *output = NEW(arena, OutputDir);
-    *output = (OutputDir){folder, file_exists(folder) ? before : NULL, .staging = staging, .arena = arena};
+    int existing = before ? open(folder, O_PATH | O_CLOEXEC) : -1;
+    *output = (OutputDir){folder, existing >= 0 ? before : NULL, .existing = existing, .staging = staging,
+                          .arena = arena};
     output->failures.arena = arena;
     pthread_mutex_init(&output->lock, NULL);
     if (output->before)
@@ -119,9 +122,8 @@ static bool join(char whole[PATH_MAX], const char *folder, const char *path) {
 
 /* What the last build wrote at the path, if that file is still there. */
 static const OutputFile *find_on_disk(const OutputDir *output, const char *path) {
-    char whole[PATH_MAX];
     const OutputFile *file = map_get(&output->before_by_path, path);
-    return file && join(whole, output->folder, path) && file_exists(whole) ? file : NULL;
+    return file && faccessat(output->existing, path, F_OK, 0) == 0 ? file : NULL;
 }
 
 bool output_has(const OutputDir *output, const char *path, const uint64_t *key) {
@@ -318,6 +320,8 @@ void output_free(OutputDir *output) {
         close(output->staging);
         tree_remove(STAGING_FOLDER);
     }
+    if (output->existing >= 0)
+        close(output->existing);
     buf_free(&output->queue);
     buf_free(&output->spare_queue);
     pthread_mutex_destroy(&output->lock);

@@ -1,21 +1,25 @@
 -- Scales and ticks.
-local axes = {}
+local axes, floor = {}, math.floor
 
 function axes.finite(x)
   return x and x - x == 0
 end
 
 function axes.rounded(x)
-  return math.floor(x * 10 + 0.5) / 10
+  return floor(x * 10 + 0.5) / 10
 end
+
+local DECIMAL = {{1e12, "T"}, {1e9, "G"}, {1e6, "M"}, {1e4, "k", 1e3}}
+local BINARY = {{2 ^ 30, "Gi"}, {2 ^ 20, "Mi"}, {2 ^ 10, "Ki"}}
 
 -- Short enough for an axis on a phone: 2000000 is 2M, and among large numbers 4096 is 4Ki.
 function axes.brief(x, largest)
-  for _, step in ipairs({{1e12, "T"}, {1e9, "G"}, {1e6, "M"}, {1e4, "k", 1e3}}) do
+  local size = math.abs(x)
+  for _, step in ipairs(DECIMAL) do
     local unit = step[3] or step[1]
-    if math.abs(x) >= step[1] and x % (unit / 10) == 0 then return ("%g%s"):format(x / unit, step[2]) end
+    if size >= step[1] and x % (unit / 10) == 0 then return ("%g%s"):format(x / unit, step[2]) end
   end
-  for _, step in ipairs({{2 ^ 30, "Gi"}, {2 ^ 20, "Mi"}, {2 ^ 10, "Ki"}}) do
+  for _, step in ipairs(BINARY) do
     if largest > 4096 and x ~= 0 and x % step[1] == 0 then return ("%g%s"):format(x / step[1], step[2]) end
   end
   return x % 1 == 0 and fmt(x) or ("%.3g"):format(x)
@@ -23,7 +27,7 @@ end
 
 function axes.linear_ticks(from, to)
   if to == from then to = from + 1 end
-  local step = 10 ^ math.floor(math.log((to - from) / 5, 10))
+  local step = 10 ^ floor(math.log((to - from) / 5, 10))
   for _, factor in ipairs({1, 2, 5, 10}) do
     if (to - from) / (step * factor) <= 6 then
       step = step * factor
@@ -31,12 +35,12 @@ function axes.linear_ticks(from, to)
     end
   end
   local ticks = {}
-  for i = math.floor(from / step), math.ceil(to / step) do ticks[#ticks + 1] = i * step end
+  for i = floor(from / step), math.ceil(to / step) do ticks[#ticks + 1] = i * step end
   return ticks
 end
 
 function axes.log_ticks(from, to)
-  local first, last = math.floor(math.log(from, 10)), math.ceil(math.log(to, 10))
+  local first, last = floor(math.log(from, 10)), math.ceil(math.log(to, 10))
   local stride, ticks = (last - first) // 8 + 1, {}
   for power = first, last + stride - 1, stride do
     for _, factor in ipairs(last - first <= 3 and {1, 3} or {1}) do
@@ -51,7 +55,8 @@ end
 -- A function from a value to its place between 0 and 1.
 function axes.scale(from, to, log)
   local warp = log and math.log or function(x) return x end
-  return function(x) return (warp(x) - warp(from)) / (warp(to) - warp(from)) end
+  local start, span = warp(from), warp(to) - warp(from)
+  return function(x) return (warp(x) - start) / span end
 end
 
 -- Round numbers between `from` and `to`, for an axis whose ends are fixed.
