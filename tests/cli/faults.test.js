@@ -10,7 +10,7 @@ import { Project, entry, programs, root, signed } from "../support/project.js";
 
 const program = programs.plain; // the sanitizers insist on being loaded first
 const folders = ["entries", "site/preview", "site/public"];
-const isTemporary = (file) => /(^|\/)\.assay-\d+\.tmp$/.test(file);
+const isTemporary = (file) => /(^|\/)(\.assay-\d+\.tmp|pages\.next)$/.test(file);
 
 function visible(project, folder) {
   return Object.fromEntries(Object.entries(project.snapshot(folder)).filter(([file]) => !isTemporary(file)));
@@ -112,7 +112,7 @@ function staleRecords() {
 function withDownloads() {
   const words = (page) => Array.from({ length: 2500 }, (_, i) => `w${page}x${i}`).join(" ");
   const project = staleRecords();
-  project.write(Object.fromEntries(Array.from({ length: 10 }, (_, i) => [`entries/long${i}.md`, term("Long", words(i))])));
+  project.write(Object.fromEntries(Array.from({ length: 18 }, (_, i) => [`entries/long${i}.md`, term("Long", words(i))])));
   project.write("entries/figure.md", term("Figure", "![A figure](figure.svg)"));
   project.write("entries/figure.svg", '<svg xmlns="http://www.w3.org/2000/svg"><g fill="var(--assay-ink, #000)"/></svg>');
   return project;
@@ -124,6 +124,7 @@ test("the project with downloads has all that it is meant to", () => {
   assert.deepEqual(project.list("site/preview/k"), ["index.html", "k-tables.tar", "kept.static.csv", "kept.static.json"]);
   assert.match(project.read("site/preview/figure.svg"), /<style>/);
   assert.ok(project.read("site/.cache/pages").length > 2 * 65536);
+  assert.ok(18 * project.read("site/preview/long0/index.html").length > 384 * 1024);
 });
 
 const server = http.createServer((request, reply) => reply.writeHead(200, { "content-type": "text/html" }).end("<p>Here"));

@@ -22,11 +22,13 @@ test("a back-link comes with its sentence, and with no more", () => {
     [`- ${link}\n\nThen ${link} again. And ${link} more.`, "Then <b>warps</b> again."],
     [`> [!NOTE]\n> Mind the ${link}`, "Mind the <b>warps</b>"],
     [`Some \`{lua} 2 * 16\` ${link} [are](claim: "1 < 2") here.`, "Some 32 <b>warps</b> are here."],
+    [`One. *Two*. Take e.g. \`a. b\` or fig. 3 for ${link}. Four. Five.`, "Take e.g. <code>a. b</code> or fig. 3 for <b>warps</b>."],
+    [`[Other](/) one. Two. Is it so? Yes, ${link} are.`, "Yes, <b>warps</b> are."],
     [`前の文。これは${link}です。次の文。`, "これは<b>warps</b>です。"],
     [`${long}${link} ${long}`, `…${"word ".repeat(39)}<b>warps</b>${" word".repeat(39)}…`],
   ];
   const project = new Project(WARP);
-  for (const [i, [body]] of cases.entries()) project.write(`entries/e${i}.md`, entry({ title: `E${i}` }, body));
+  for (const [i, [body]] of cases.entries()) project.write(`entries/e${i}.md`, entry({ title: `E${10 + i}` }, body));
   project.ok("build", "--frozen");
   assert.deepEqual(sentences(project), cases.map((one) => one[1]));
 });

@@ -66,6 +66,33 @@ test("output keeps its order when an expression writes", () => {
   assert.equal(rendered(text), `axbfxrc${"x".repeat(300)}`);
 });
 
+test("a call without brackets writes in its place too", () => {
+  const text = `<% local x = "x" local function f() %>f<% end %>a<%= x %><%= f"" %>b<%= x .. "y" %><%= f{} %>c<%= f[[]] %>`;
+  assert.equal(rendered(text), "axfbxyfcf");
+});
+
+test("an `if` of variables and fields takes the branch that Lua takes", () => {
+  const shapes = [
+    "<% if a then %>1<% end %>.",
+    "<% if t.a then %>1<% if t.b then %>2<%= t.b %><% else %>3<% end %>4<% else %>5<% if t.b then %>6<% end %><% end %>.",
+    "<%= b %><% if a then %><% else %><%# none %><%= b %><% end %>.",
+    "<% if card.draft then %>1<% else %><%= card.title %><% end %><% if card.summary then %>2<% end %>.",
+    "<% if site.extra then %>1<% end %><% if site.sections then %>2<% end %><% if word.none then %>3<% end %>.",
+    `${"<% if a then %>(".repeat(12)}<%= a %>${")<% else %>-<% end %>".repeat(12)}.`,
+    `${"<%= 1 %>".repeat(16)}<% if a then %><%= a %><% end %>.`,
+  ].join("");
+  const loop = (body) =>
+    `<% local card, word, values = (...).card, "w", {false, 0, "<"} for i = 1, 4 do for k = 1, 4 do
+      local a, b = values[i], values[k] local t = {a = a, b = b} %>${body}|<% end end %>`;
+  const inLua = rendered(loop(shapes.replaceAll(/if (\S+) then/g, "if ($1) then")));
+  assert.match(inLua, /\|1\.12&lt;4\.&lt;\.A &lt;b&gt;\.12\.\({12}0\){12}\.1{16}0\.\|/);
+  assert.equal(rendered(loop(shapes)), inLua);
+});
+
+test("a branch that is not taken may name a variable that does not exist", () => {
+  assert.equal(rendered("<% local no = false %>a<% if no then %><%= missing %><% if gone then %><% end %><% end %>b"), "ab");
+});
+
 test("indentation, comments and the line ends of statements leave nothing", () => {
   const text =
     '<%# a\ncomment %>\n  <% for i = 1, 2 do -- twice %>\n    <i>\\"<%= i -- the count %></i>\n  <% end %>\n<%= "--" %>\n';
@@ -87,6 +114,11 @@ test("a mistake is reported at its own file and line", () => {
     ["<%= site.title %>\n\n<%= site.title %> <%= sight %>", /entry\.html:3: error: there is no variable `sight`/],
     ["<%= site.title %>\n<%= site.title %>,\n<%= site.title %><%= site.titel %>", /entry\.html:3: error: the site has no/],
     ["<%=\nsite.title %> <%= site.titel %>", /entry\.html:2: error: the site has no/],
+    ["a\n<% if site.title then %>\nb\n<%= site.titel %><% end %>", /entry\.html:4: error: the site has no/],
+    ["<%= site.title %>\n<%= 1 %>\n<%= 1 + {} %>", /entry\.html:3: error: attempt to perform arithmetic/],
+    ["<% local entry = ... %>a\n\n<%= entry.body %><%= entry.none %>", /entry\.html:3: error: an entry has no/],
+    ["<% if site.title then %>a<% else %>b<% else %>c<% end %>", /entry\.html:1: error: 'end' expected/],
+    ["<% __write(-1) %>", /entry\.html:1: error: .*no such step/],
     ["\n<% if then %>", /entry\.html:2: error: unexpected symbol/],
     ["\n\n<% end", /entry\.html:3: error: this `<%` has no `%>`/],
     ["\n<% include('parts/foter.html') %>", /entry\.html:2: error: there is no template .*\n.*`parts\/footer\.html`/],
@@ -98,6 +130,8 @@ test("a mistake is reported at its own file and line", () => {
   ];
   for (const [text, message] of mistakes)
     assert.match(refused(text, { "templates/mine.html": "\n<% error('mine') %>" }), message);
+  const inner = { "entries/a.md": entry({ title: "A" }, "[A](a.md)"), "templates/prose/link.html": "<% error('inner') %>" };
+  assert.match(refused("<% local entry = ... %>a\n\n<%= entry.body %>", inner), /link\.html:1: error: inner/);
   assert.match(refused(Buffer.from("ok\ncaf\xe9", "latin1")), /entry\.html:2: error: a template must be UTF-8/);
 });
 
@@ -168,6 +202,12 @@ test("a grammar that captures, calls a function or is no grammar is refused by n
   for (const [grammar, message] of grammars) {
     assert.match(refused("<% highlight('a a a', 'mine') %>", { "templates/syntax/mine.lua": grammar }), message);
   }
+});
+
+test("small tables are whole when there are more of them than Lua's pool holds", () => {
+  const text = `<% local all, sum = {}, 0 for i = 1, 60000 do all[i] = {i, ("x"):rep(i % 600)} all[i][3] = i end
+    for _, one in ipairs(all) do sum = sum + one[1] + #one[2] - one[3] end %><%= sum %>`;
+  assert.equal(rendered(text), `${100 * 599 * 300}`);
 });
 
 test("a page past the limit on memory, depth or time is refused", () => {

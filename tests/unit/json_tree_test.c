@@ -56,6 +56,24 @@ static void every_small_edit_is_read_as_jansson_reads_it(void **state) {
     arena_free(arena);
 }
 
+static void items_that_repeat_are_shared_and_others_are_not(void **state) {
+    (void)state;
+    Arena *arena = arena_new();
+    static const char sample[] =
+        "[{\"a\": [1, \"\\n\"], \"b\": {\"c\": 2}}, {\"a\": [1, \"\\n\"], \"b\": {\"c\": 2}, \"z\": 1}]";
+    const JsonNode *first = json_tree_first(json_tree_read(arena, arena, slice(sample)));
+    assert_non_null(json_tree_first(json_tree_get(first, "a")));
+    assert_ptr_equal(json_tree_first(json_tree_get(first, "a")),
+                     json_tree_first(json_tree_get(first->next, "a")));
+    for (size_t at = 0; sample[at]; at++) {
+        assert_false(assert_agree(arena, (Slice){sample, at}));
+        for (const char *byte = "3t]}"; *byte; byte++)
+            assert_agree(arena,
+                         slice(arena_printf(arena, "%.*s%c%s", (int)at, sample, *byte, sample + at + 1)));
+    }
+    arena_free(arena);
+}
+
 static void a_nul_and_deep_nesting_are_refused(void **state) {
     (void)state;
     Arena *arena = arena_new();
@@ -68,6 +86,7 @@ static void a_nul_and_deep_nesting_are_refused(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_small_edit_is_read_as_jansson_reads_it),
+                                       cmocka_unit_test(items_that_repeat_are_shared_and_others_are_not),
                                        cmocka_unit_test(a_nul_and_deep_nesting_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

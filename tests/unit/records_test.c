@@ -137,6 +137,24 @@ static void test_times_keep_six_digits_and_any_source_is_text(void **state) {
                         "// caf\uFFFD\n\n");
 }
 
+/* Each of four results takes the code of the first, of the second, or none. */
+static void test_results_that_repeat_their_code_are_read_whole(void **state) {
+    Workshop *workshop = *state;
+    Record *record = parsed(workshop, measured(workshop));
+    const Result kinds[] = {record->results.items[0], record->results.items[1], {0}};
+    for (size_t pattern = 0; pattern < 81; pattern++) {
+        record->results.count = 0;
+        for (size_t i = 0, rest = pattern; i < 4; i++, rest /= 3) {
+            Result result = kinds[0];
+            result.counts = kinds[rest % 3].counts;
+            result.listings = kinds[rest % 3].listings;
+            PUSH(workshop->arena, &record->results, result);
+        }
+        const char *text = formatted(workshop, record);
+        assert_string_equal(formatted(workshop, parsed(workshop, text)), text);
+    }
+}
+
 static void test_a_reformatted_record_is_whole(void **state) {
     Workshop *workshop = *state;
     const char *text = measured(workshop);
@@ -342,6 +360,7 @@ int main(void) {
         WORKSHOP_TEST(test_the_format_is_frozen),
         WORKSHOP_TEST(test_every_output_survives_exactly),
         WORKSHOP_TEST(test_times_keep_six_digits_and_any_source_is_text),
+        WORKSHOP_TEST(test_results_that_repeat_their_code_are_read_whole),
         WORKSHOP_TEST(test_a_reformatted_record_is_whole),
         WORKSHOP_TEST(test_an_edited_merged_or_cut_record_is_damaged),
         WORKSHOP_TEST(test_no_change_of_one_byte_passes_for_another_record),
