@@ -155,7 +155,7 @@ static const char *read_tag(SentenceReader *sentence, const char *tag, const cha
 }
 
 static bool is_in_markup(const char *tag, const char *position) {
-    return starts_with(tag, "<code>") || starts_with(tag, "<!--") ||
+    return starts_with(tag, "<code>") || starts_with(tag, "<sup ") || starts_with(tag, "<!--") ||
            !memchr(tag, '>', (size_t)(position - tag));
 }
 

@@ -39,6 +39,7 @@ static bool read_variable(Arena *arena, const char *code, const char *ending, Ta
     if (variable.kind != TOKEN_NAME)
         return false;
     tag->variable = slice_copy(arena, variable.text);
+    tag->variable_line = tag->line + text_line_of(slice(tag->code), variable.text.data) - 1;
     if (is_only(code, ending))
         return true;
     Token dot = token_next(&code), field = token_next(&code);

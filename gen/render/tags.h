@@ -21,6 +21,7 @@ typedef struct {
     int line;
     const char *code;             /* less a comment on its last line */
     const char *variable, *field; /* of TAG_VARIABLE and TAG_IF; there may be no field */
+    int variable_line;
 } Tag;
 
 typedef LIST(Tag) Tags;

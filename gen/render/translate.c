@@ -50,17 +50,17 @@ static void add_text(Translator *translator, Slice text) {
 /* A step that takes the tag's value. A variable is handed over only once in a call. */
 static Step value_step(Translator *translator, const Tag *tag) {
     const char *variable = tag->kind == TAG_VARIABLE || tag->kind == TAG_IF ? tag->variable : NULL;
+    int line = variable ? tag->variable_line : tag->line;
     Strings *values = &translator->values;
     if (!variable || !strings_has(values, variable)) {
         if (tag->kind == TAG_CALL || values->count == MOST_WRITTEN_VALUES)
             close_call(translator);
-        add_code(translator, tag->line, "");
+        add_code(translator, line, "");
         open_call(translator);
-        add_code(translator, tag->line,
-                 concat(translator->arena, ",(", variable ? variable : tag->code, ")"));
+        add_code(translator, line, concat(translator->arena, ",(", variable ? variable : tag->code, ")"));
         PUSH(translator->arena, values, variable);
     }
-    Step step = {tag->kind == TAG_IF ? STEP_IF : STEP_VALUE, .lines_down = tag->line - translator->call_line};
+    Step step = {tag->kind == TAG_IF ? STEP_IF : STEP_VALUE, .lines_down = line - translator->call_line};
     step.value = (int)values->count - 1;
     while (variable && !same(values->items[step.value], variable))
         step.value--;

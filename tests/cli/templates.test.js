@@ -118,6 +118,8 @@ test("a mistake is reported at its own file and line", () => {
     ["<%= site.title %>\n<%= 1 %>\n<%= 1 + {} %>", /entry\.html:3: error: attempt to perform arithmetic/],
     ["<% local entry = ... %>a\n\n<%= entry.body %><%= entry.none %>", /entry\.html:3: error: an entry has no/],
     ["<% if site.title then %>a<% else %>b<% else %>c<% end %>", /entry\.html:1: error: 'end' expected/],
+    ["a\n<%\n if gone then %>b<% end %>", /entry\.html:3: error: there is no variable `gone`/],
+    ["<%= site.title %><%=\n site.titel %>", /entry\.html:2: error: the site has no/],
     ["<% __write(-1) %>", /entry\.html:1: error: .*no such step/],
     ["\n<% if then %>", /entry\.html:2: error: unexpected symbol/],
     ["\n\n<% end", /entry\.html:3: error: this `<%` has no `%>`/],
