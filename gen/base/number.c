@@ -1,5 +1,6 @@
 #include "base/number.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -15,26 +16,6 @@ Number number_real(double value) {
     return (Number){NUMBER_REAL, 0, value};
 }
 
-/* Tables are mostly numbers, and writing them without `printf` saves 5% of a build's instructions. */
-
-/* The digits of `units`, of which the last `decimals` follow a point. */
-static char *write_units(Arena *arena, bool negative, uint64_t units, int decimals, bool separators) {
-    char text[48], *end = text + sizeof text, *first = end;
-    negative &= units > 0;
-    for (int place = -decimals; units || place <= 0; place++, units /= 10) {
-        if (first < end && place >= 0 && place % 3 == 0 && (separators || !place))
-            *--first = place ? ',' : '.';
-        *--first = (char)('0' + units % 10);
-    }
-    if (negative)
-        *--first = '-';
-    return arena_copy(arena, first, (size_t)(end - first));
-}
-
-static char *write_whole(Arena *arena, int64_t whole, bool separators) {
-    return write_units(arena, whole < 0, whole < 0 ? -(uint64_t)whole : (uint64_t)whole, 0, separators);
-}
-
 static char *with_separators(Arena *arena, const char *plain) {
     char *result = arena_alloc(arena, 2 * strlen(plain) + 1), *end = result;
     if (*plain == '-' && strpbrk(plain++, "123456789"))
@@ -48,18 +29,10 @@ static char *with_separators(Arena *arena, const char *plain) {
     return result;
 }
 
-/* Rounds as `%.*f` does. Only a huge number, or one very near a tie, needs its exact arithmetic. */
-static char *write_real(Arena *arena, double real, int digits) {
-    double scaled = fabs(real) * pow(10, digits), units = rint(scaled);
-    if (scaled < 1e12 && fabs(scaled - units) < 0.499)
-        return write_units(arena, real < 0, (uint64_t)units, digits, true);
-    return with_separators(arena, arena_printf(arena, "%.*f", digits, real));
-}
-
 char *number_format(Arena *arena, Number number, int digits) {
     double size = fabs(number.real);
     if (number.kind == NUMBER_WHOLE && digits <= 0)
-        return write_whole(arena, number.whole, true);
+        return with_separators(arena, arena_printf(arena, "%" PRId64, number.whole));
     if (!isfinite(size))
         return arena_strdup(arena, isnan(size) ? "NaN" : number.real < 0 ? "-∞" : "∞");
     if (digits < 0 && size != 0 && (size < 1e-4 || size >= 1e21))
@@ -67,7 +40,8 @@ char *number_format(Arena *arena, Number number, int digits) {
     /* From 9.995 up, three digits round to 10.0, which has a decimal fewer. */
     if (digits < 0)
         digits = size >= 100 || size == floor(size) ? 0 : 2 - (int)floor(log10(size / 0.9995));
-    return write_real(arena, number.real, digits < MOST_DIGITS ? digits : MOST_DIGITS);
+    return with_separators(
+        arena, arena_printf(arena, "%.*f", digits < MOST_DIGITS ? digits : MOST_DIGITS, number.real));
 }
 
 /* `suffixes` has one for each power of 1,000, or NULL where that power is not used. */
@@ -92,11 +66,7 @@ char *number_format_count(Arena *arena, Number count) {
 
 char *number_unrounded(Arena *arena, Number number) {
     if (number.kind == NUMBER_WHOLE)
-        return write_whole(arena, number.whole, false);
-    double size = fabs(number.real), scale = 1;
-    for (int decimals = 0; decimals <= 9 && size >= 1e-4 && size * scale < 1e15; decimals++, scale *= 10)
-        if (rint(size * scale) / scale == size) /* a measured time has few decimals */
-            return write_units(arena, number.real < 0, (uint64_t)rint(size * scale), decimals, false);
+        return arena_printf(arena, "%" PRId64, number.whole);
     char *text = arena_printf(arena, "%.15g", number.real);
     return strtod(text, NULL) == number.real ? text : arena_printf(arena, "%.17g", number.real);
 }

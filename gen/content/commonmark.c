@@ -14,7 +14,6 @@
 typedef struct {
     Arena *arena;
     size_t used;
-    bool locked; /* this thread holds `characters_lock` */
     jmp_buf exhausted;
 } Budget;
 
@@ -113,21 +112,14 @@ static bool characters_known;
 
 /* Around each document, cmark adds its extensions' characters to a global table and takes them out again,
  * which garbles what other threads are parsing. The linker's --wrap sends those calls here instead: the table
- * is filled once and then left alone.
- *
- * The exception is `w`, at which cmark would cut all text in case `www.` follows. It is in the table only
- * while a document that may have such a link is parsed, and that document holds the lock alone. */
-static pthread_rwlock_t characters_lock = PTHREAD_RWLOCK_INITIALIZER;
-
+ * is filled once and then left alone. */
 void real_add_character(unsigned char c, bool emphasis) __asm__("__real_cmark_inlines_add_special_character");
-void real_remove_character(unsigned char c,
-                           bool emphasis) __asm__("__real_cmark_inlines_remove_special_character");
 void add_character(unsigned char c, bool emphasis) __asm__("__wrap_cmark_inlines_add_special_character");
 void remove_character(unsigned char c,
                       bool emphasis) __asm__("__wrap_cmark_inlines_remove_special_character");
 
 void add_character(unsigned char c, bool emphasis) {
-    if (!characters_known && c != 'w')
+    if (!characters_known)
         real_add_character(c, emphasis);
 }
 
@@ -135,38 +127,19 @@ void remove_character(unsigned char c, bool emphasis) {
     (void)c, (void)emphasis;
 }
 
-static void lock_characters(bool www) {
-    (www ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&characters_lock);
-    budget->locked = true;
-    if (www)
-        real_add_character('w', false);
-}
-
-static void unlock_characters(bool www) {
-    if (!budget->locked)
-        return;
-    if (www)
-        real_remove_character('w', false);
-    budget->locked = false;
-    pthread_rwlock_unlock(&characters_lock);
-}
-
-/* What a text may hold. Each of these takes further walks over the tree or its HTML, and sparing those saves
- * 5% of a build of plain pages. */
+/* What a text may hold. Each of these takes further walks over the tree or its HTML, which other texts are
+ * spared. */
 typedef struct {
-    bool footnotes, tasks;
-    bool autolinks, www; /* the second kind is among the first */
+    bool footnotes, tasks, autolinks;
 } Features;
 
 static Features features_of(const char *text) {
     Features found = {0};
     for (const char *c = text; (c = strpbrk(c, "[.:@&")); c++) {
+        bool www = *c == '.' && c - text >= 3 && starts_with(c - 3, "www");
         found.footnotes |= *c == '[' && c[1] == '^';
         found.tasks |= *c == '[' && c[1] && c[2] == ']';
-        found.www |=
-            *c == '.' && c - text >= 3 && starts_with(c - 3, "www") && (c - 3 == text || c[-4] != '/');
-        found.autolinks |=
-            found.www || *c == '@' || *c == '&' /* as in `&#64;` */ || (*c == ':' && c[1] == '/');
+        found.autolinks |= www || (*c == ':' && c[1] == '/') || *c == '@' || *c == '&'; /* as in `&#64;` */
     }
     return found;
 }
@@ -222,9 +195,7 @@ static Document parse(Arena *scratch, Slice text, Features features) {
     if (text.size && text.data[text.size - 1] != '\n')
         cmark_parser_feed(parser, "\n", 1);
     FootnoteLines lines = features.footnotes ? list_footnotes(scratch, parser->root) : (FootnoteLines){0};
-    lock_characters(features.www);
     Document document = {.root = cmark_parser_finish(parser)};
-    unlock_characters(features.www);
     for (cmark_node *node = cmark_node_first_child(document.root); node; node = cmark_node_next(node))
         if (cmark_node_get_user_data(node))
             *(int *)cmark_node_get_user_data(node) = 0;
@@ -257,7 +228,6 @@ const char *commonmark_convert(Arena *scratch, Slice text, void (*rewrite)(const
         html = cmark_render_html_with_mem(document.root, CMARK_OPT_UNSAFE | CMARK_OPT_FOOTNOTES, NULL,
                                           &allocator);
     }
-    unlock_characters(features.www);
     budget = outer;
     return html && features.tasks ? with_named_checkboxes(scratch, html) : html;
 }

@@ -118,12 +118,16 @@ const char *table_id(Arena *arena, const char *name) {
     return concat(arena, "table-", name);
 }
 
-Entry *entry_parse(const Project *project, Arena *arena, const EntryFile *file, Slice bytes, Diags *diags) {
+static Entry *new_entry(Arena *arena, const EntryFile *file) {
     Entry *entry = NEW(arena, Entry);
     *entry = (Entry){.path = file->path, .slug = file->slug};
-    if (!bytes.data)
-        return entry;
-    EntryReader reader = {project, entry, arena, arena_new(), .diags = diags};
+    return entry;
+}
+
+static Entry *parse(const Project *project, Arena *arena, Arena *scratch, const EntryFile *file, Slice bytes,
+                    Diags *diags) {
+    Entry *entry = new_entry(arena, file);
+    EntryReader reader = {project, entry, arena, scratch, .diags = diags};
     watchdog_start(entry->path, "parse");
     Slice text = text_normalize(reader.scratch, bytes);
     EntryParts parts;
@@ -139,23 +143,25 @@ Entry *entry_parse(const Project *project, Arena *arena, const EntryFile *file, 
     EACH (block, entry->blocks)
         find_link_sentences(&reader, &block->caption);
     watchdog_stop();
-    arena_free(reader.scratch);
     return entry;
 }
 
-Slice entry_read(const Project *project, Arena *arena, const EntryFile *file, Diags *diags) {
-    Slice bytes = {0};
-    int error = project_read(project, arena, file->path, LARGEST_ENTRY, &bytes);
-    if (error == EFBIG)
-        diag_error(diags, IN_FILE(file->path), "this entry is over the limit of %d MiB", LARGEST_ENTRY >> 20);
-    else if (error)
-        diag_error(diags, IN_FILE(file->path), "cannot read this entry: %s", project_strerror(error));
-    return bytes;
+Entry *entry_parse(const Project *project, Arena *arena, const EntryFile *file, Slice bytes, Diags *diags) {
+    Arena *scratch = arena_new();
+    Entry *entry = parse(project, arena, scratch, file, bytes, diags);
+    arena_free(scratch);
+    return entry;
 }
 
 Entry *entry_load(const Project *project, Arena *arena, const EntryFile *file, Diags *diags) {
     Arena *scratch = arena_new();
-    Entry *entry = entry_parse(project, arena, file, entry_read(project, scratch, file, diags), diags);
+    Slice bytes;
+    int error = project_read(project, scratch, file->path, LARGEST_ENTRY, &bytes);
+    if (error == EFBIG)
+        diag_error(diags, IN_FILE(file->path), "this entry is over the limit of %d MiB", LARGEST_ENTRY >> 20);
+    else if (error)
+        diag_error(diags, IN_FILE(file->path), "cannot read this entry: %s", project_strerror(error));
+    Entry *entry = error ? new_entry(arena, file) : parse(project, arena, scratch, file, bytes, diags);
     arena_free(scratch);
     return entry;
 }

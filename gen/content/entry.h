@@ -115,8 +115,7 @@ typedef struct {
  * path and the slug, so that later stages can report their errors too. Safe on several threads at once. */
 Entry *entry_load(const Project *project, Arena *arena, const EntryFile *file, Diags *diags);
 
-/* Its two halves. The first gives NULL bytes after an error, in which the second finds nothing. */
-Slice entry_read(const Project *project, Arena *arena, const EntryFile *file, Diags *diags);
+/* The same, from bytes already in hand. */
 Entry *entry_parse(const Project *project, Arena *arena, const EntryFile *file, Slice bytes, Diags *diags);
 
 /* Splits normalised text, and parses the front matter into a map with folded keys. NULL after an error. */

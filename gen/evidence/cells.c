@@ -84,9 +84,7 @@ static void add_spread(EvalContext *context, MachineTable *table, size_t line, c
     cell->high = number_real(fmax(value, fmax(a, b)));
     double percent = 50 * (cell->high.real - cell->low.real) / fabs(value);
     if (isfinite(percent))
-        cell->spread = concat(
-            context->arena, "±",
-            number_format(context->arena, number_real(percent), (percent < 9.95) + (percent < 0.095)), "%");
+        cell->spread = arena_printf(context->arena, "±%.*f%%", (percent < 9.95) + (percent < 0.095), percent);
 }
 
 /* All but the text of a number. */

@@ -55,14 +55,10 @@ static const Card *card_of(const RenderContext *ctx, const NotedReading *reading
     return target.kind == TARGET_PAGE ? target.card : NULL;
 }
 
-static const char *digits_of(RenderContext *ctx, int whole) {
-    return number_unrounded(ctx->arena, number_whole(whole));
-}
-
 static void add_heading(OriginWriter *writer, const NotedReading *reading, const Card *card) {
     bool elsewhere = card && card != writer->ctx->view->card, dated = reading->captured != NO_DATE;
-    ADD_LINE(writer, NULL, "Table ", digits_of(writer->ctx, reading->table_number), elsewhere ? " of " : "",
-             elsewhere ? card->term : "", reading->device ? " · " : "",
+    ADD_LINE(writer, NULL, arena_printf(writer->ctx->arena, "Table %d", reading->table_number),
+             elsewhere ? " of " : "", elsewhere ? card->term : "", reading->device ? " · " : "",
              reading->device ? short_device(reading->device) : "", dated ? " · " : "",
              date_iso(reading->captured).text);
 }
@@ -71,8 +67,9 @@ static void add_heading(OriginWriter *writer, const NotedReading *reading, const
 static const char *cell_url(RenderContext *ctx, const NotedReading *reading, const Card *card) {
     if (!card || !reading->machine || reading->line < 0 || reading->column < 0)
         return NULL;
-    const char *id = concat(ctx->arena, grid_id(ctx->arena, reading->table, reading->machine), ".",
-                            digits_of(ctx, reading->line + 1), ".", digits_of(ctx, reading->column + 1));
+    const char *id =
+        arena_printf(ctx->arena, "%s.%d.%d", grid_id(ctx->arena, reading->table, reading->machine),
+                     reading->line + 1, reading->column + 1);
     Value url = url_value(ctx, card->page, id);
     return arena_copy(ctx->arena, url.data, url.size);
 }

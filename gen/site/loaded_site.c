@@ -59,22 +59,13 @@ LoadedEntry *site_find(const LoadedSite *site, const char *slug) {
     return file ? &site->entries[file - site->project->entries.items] : NULL;
 }
 
-void site_parse_entries(LoadedSite *site, LoadedEntry *const *batch, size_t count, int thread) {
-    assert(count <= PARSE_BATCH);
-    Arena *arena = site_arena(site, thread), *scratch = site_scratch(site, thread);
-    Slice texts[PARSE_BATCH];
-    for (size_t i = 0; i < count; i++) {
-        batch[i]->diags = (Diags){.arena = arena};
-        reads_log_to(&batch[i]->reads, arena);
-        texts[i] = entry_read(site->project, scratch, batch[i]->file, &batch[i]->diags);
-    }
-    for (size_t i = 0; i < count; i++) {
-        LoadedEntry *loaded = batch[i];
-        reads_log_to(&loaded->reads, arena);
-        loaded->entry = entry_parse(site->project, arena, loaded->file, texts[i], &loaded->diags);
-        if (!loaded->card && !loaded->entry->expressions.count)
-            loaded->card = card_make(arena, loaded->entry, NULL);
-    }
+void site_parse_entry(LoadedSite *site, LoadedEntry *loaded, int thread) {
+    Arena *arena = site_arena(site, thread);
+    loaded->diags = (Diags){.arena = arena};
+    reads_log_to(&loaded->reads, arena);
+    loaded->entry = entry_load(site->project, arena, loaded->file, &loaded->diags);
+    if (!loaded->card && !loaded->entry->expressions.count)
+        loaded->card = card_make(arena, loaded->entry, NULL);
     reads_log_to(NULL, NULL);
 }
 
@@ -204,7 +195,7 @@ static SitePass pass_over(LoadedSite *site, const EntryFiles *files) {
 
 static void parse_task(void *context, size_t index, int thread) {
     SitePass *pass = context;
-    site_parse_entries(pass->site, &pass->entries.items[index], 1, thread);
+    site_parse_entry(pass->site, pass->entries.items[index], thread);
 }
 
 /* Lists an entry for the first pass, unless it has been through it or is listed already. */

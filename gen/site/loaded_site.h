@@ -65,12 +65,7 @@ LoadedEntry *site_find(const LoadedSite *site, const char *slug);
 
 /* The steps of both passes, for a caller that can skip some. `thread` is as in `parallel_for`. */
 LoadedSite *site_begin(const Project *project, int threads, Diags *diags);
-
-/* Reads all the files before it parses any, for the reason that `output_put` writes in bursts. An entry keeps
- * a card that it has. */
-enum { PARSE_BATCH = 12 };
-void site_parse_entries(LoadedSite *site, LoadedEntry *const *batch, size_t count, int thread);
-
+void site_parse_entry(LoadedSite *site, LoadedEntry *loaded, int thread); /* keeps a card that it has */
 void site_make_cards(LoadedSite *site); /* the rest, whose values may read other entries */
 void site_build_catalog(LoadedSite *site);
 

@@ -40,31 +40,21 @@ static bool is_current(const Preview *preview, const LoadedEntry *cached, const 
     return true;
 }
 
-/* False if the entry has to be parsed. */
-static bool load_from_cache(const Preview *preview, LoadedEntry *loaded) {
+static void load_task(void *context, size_t index, int thread) {
+    Preview *preview = context;
+    LoadedEntry *loaded = &preview->site->entries[index];
     const EntryFile *file = loaded->file;
     const LoadedEntry *cached = map_get(&preview->cached_by_slug, file->slug);
     if (cached && is_current(preview, cached, file)) {
         *loaded = *cached;
         loaded->file = file;
-        return true;
+        return;
     }
+    site_parse_entry(preview->site, loaded, thread);
     if (cached) { /* for as long as an error keeps the old page in place */
         loaded->attachments = cached->attachments;
         loaded->status.search = cached->status.search;
     }
-    return false;
-}
-
-static void load_task(void *context, size_t batch, int thread) {
-    Preview *preview = context;
-    LoadedEntry *changed[PARSE_BATCH];
-    size_t count = 0;
-    for (size_t i = batch * PARSE_BATCH; i < (batch + 1) * PARSE_BATCH && i < preview->project->entries.count;
-         i++)
-        if (!load_from_cache(preview, &preview->site->entries[i]))
-            changed[count++] = &preview->site->entries[i];
-    site_parse_entries(preview->site, changed, count, thread);
 }
 
 Preview *preview_open(const Project *project, int threads, Diags *diags) {
@@ -86,7 +76,7 @@ Preview *preview_open(const Project *project, int threads, Diags *diags) {
         EACH (cached, preview->cache->entries)
             map_put(arena, &preview->cached_by_slug, cached->card->slug, cached);
     }
-    parallel_for(site->threads, (project->entries.count + PARSE_BATCH - 1) / PARSE_BATCH, load_task, preview);
+    parallel_for(site->threads, project->entries.count, load_task, preview);
     site_make_cards(site);
     return preview;
 }
@@ -159,7 +149,7 @@ static bool keep_or_write_page(Preview *preview, LoadedEntry *loaded, int thread
             return known;
     }
     if (!loaded->entry)
-        site_parse_entries(site, &loaded, 1, thread);
+        site_parse_entry(site, loaded, thread);
     Arena *scratch = site_scratch(site, thread);
     if (!site_judge_entry(site, loaded, scratch, thread))
         return false;

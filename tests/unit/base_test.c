@@ -32,26 +32,6 @@ static void numbers_get_separators_and_no_negative_zero(void **state) {
     assert_string_equal(number_format(arena, number_real(NAN), 2), "NaN");
 }
 
-/* Seeded. The values have few decimals, as times do, or lie on a tie, or use all their bits. */
-static void numbers_have_the_digits_that_printf_gives(void **state) {
-    (void)state;
-    unsigned short seed[3] = {1, 2, 3};
-    for (int i = 0; i < 30000; i++) {
-        double whole = floor(erand48(seed) * pow(10, (double)(nrand48(seed) % 17)));
-        double value = (i % 3 == 0 ? whole : whole + (i % 3 == 1 ? 0.5 : erand48(seed))) /
-                       pow(10, (double)(nrand48(seed) % 12));
-        int digits = (int)(nrand48(seed) % 18);
-        char *shown = number_format(arena, number_real(value), digits), *end = shown;
-        for (const char *c = shown; (*end = *c); c++)
-            end += *c != ',';
-        assert_string_equal(shown, arena_printf(arena, "%.*f", digits, value));
-        value = i % 2 ? value : -value;
-        const char *shorter = arena_printf(arena, "%.15g", value);
-        assert_string_equal(number_unrounded(arena, number_real(value)),
-                            strtod(shorter, NULL) == value ? shorter : arena_printf(arena, "%.17g", value));
-    }
-}
-
 static void an_arena_that_is_reset_gives_zeroed_memory_again(void **state) {
     (void)state;
     Arena *scratch = arena_new();
@@ -226,7 +206,6 @@ static void a_child_that_is_late_or_missing_is_reported(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_get_separators_and_no_negative_zero),
-        cmocka_unit_test(numbers_have_the_digits_that_printf_gives),
         cmocka_unit_test(an_arena_that_is_reset_gives_zeroed_memory_again),
         cmocka_unit_test(dates_are_read_as_people_write_them),
         cmocka_unit_test(ambiguous_and_unreal_dates_are_errors),
