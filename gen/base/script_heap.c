@@ -1,5 +1,5 @@
 /* Lua makes and drops small objects all the time. They are cut from one pool, and a freed one waits in a list
- * for the next of its size. Against `malloc` alone, that saves 6% of a build of measured entries. */
+ * for the next of its size. Against `malloc` alone, that saves 5% of a build of measured entries. */
 #include "base/script_heap.h"
 
 #include "base/arena.h"

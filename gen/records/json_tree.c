@@ -1,20 +1,17 @@
-/* Recursive descent over a copy of the text. The copy ends with NULs, which no rule accepts, so no rule
+/* Recursive descent over a copy of the text. The copy ends with a NUL, which no rule accepts, so no rule
  * checks for the end. A string is unescaped where it lies, since that never makes it longer.
  *
- * A sweep's results mostly repeat their counts and listings, which are then read once. Of the rest, nearly
- * all is indentation and strings, which are passed over eight bytes at a time, and small counts. These
- * shortcuts save 5% of a build of measured entries. */
+ * A sweep's results mostly repeat their counts and listings, which are then read only once. */
 #include "records/json_tree.h"
 
 #include <ctype.h>
-#include <endian.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
-enum { DEEPEST = 64, SAFE_DIGITS = 18, PADDING = 16 };
+enum { DEEPEST = 64 };
 
 typedef struct {
     Arena *arena;
@@ -22,39 +19,13 @@ typedef struct {
     char *copy, *at;
 } JsonReader;
 
-#define EVERY_BYTE(c) (UINT64_C(0x0101010101010101) * (c))
-
-/* The next eight bytes, the first of them lowest. */
-static uint64_t next_eight(const char *at) {
-    uint64_t eight;
-    memcpy(&eight, at, sizeof eight);
-    return le64toh(eight);
+static char peek(JsonReader *reader) {
+    if ((unsigned char)*reader->at <= ' ')
+        reader->at += strspn(reader->at, " \n\t\r");
+    return *reader->at;
 }
 
-static char *skip_white(char *at) {
-    while ((unsigned char)*at <= ' ' && (*at == ' ' || *at == '\n' || *at == '\t' || *at == '\r')) {
-        uint64_t others = next_eight(++at) ^ EVERY_BYTE(' ');
-        at += others ? __builtin_ctzll(others) / 8 : 8;
-    }
-    return at;
-}
-
-/* The first quote, backslash or control character. */
-static char *skip_plain(char *at) {
-    for (;; at += 8) {
-        uint64_t eight = next_eight(at);
-        uint64_t borrows = ((eight ^ EVERY_BYTE('"')) - EVERY_BYTE(1)) |
-                           ((eight ^ EVERY_BYTE('\\')) - EVERY_BYTE(1)) | (eight - EVERY_BYTE(' '));
-        if ((borrows &= ~eight & EVERY_BYTE(0x80)))
-            return at + __builtin_ctzll(borrows) / 8;
-    }
-}
-
-static inline char peek(JsonReader *reader) {
-    return *(reader->at = skip_white(reader->at));
-}
-
-static inline bool accept_char(JsonReader *reader, char wanted) {
+static bool accept_char(JsonReader *reader, char wanted) {
     return peek(reader) == wanted && reader->at++;
 }
 
@@ -93,17 +64,13 @@ static const char *read_string(JsonReader *reader) {
         return NULL;
     char *start = reader->at, *end = start;
     for (;;) {
-        size_t plain = (size_t)(skip_plain(reader->at) - reader->at);
+        size_t plain = strcspn(reader->at, "\"\\\n");
         if (end != reader->at)
             memmove(end, reader->at, plain);
         end += plain;
         reader->at += plain;
         if (*reader->at == '"')
             break;
-        if (*reader->at && *reader->at != '\n' && *reader->at != '\\') {
-            *end++ = *reader->at++;
-            continue;
-        }
         int32_t code = *reader->at == '\\' ? read_escape(reader) : -1;
         if (code <= 0)
             return NULL;
@@ -135,13 +102,6 @@ static bool read_number(JsonReader *reader, Number *number) {
         reader->at += reader->at[1] == '+' || reader->at[1] == '-' ? 2 : 1;
         if (!skip_digits(reader))
             return false;
-    }
-    if (reader->at == whole_end && *start != '-' && whole_end - start <= SAFE_DIGITS) {
-        int64_t whole = 0;
-        while (start < whole_end)
-            whole = 10 * whole + (*start++ - '0');
-        *number = number_whole(whole);
-        return true;
     }
     errno = 0;
     *number =
@@ -212,10 +172,9 @@ static JsonNode *read_value(JsonReader *reader, int depth, const JsonNode *befor
 }
 
 const JsonNode *json_tree_read(Arena *nodes, Arena *strings, Slice text) {
-    if (!text.size || text_find_invalid(text))
+    if (text_find_invalid(text))
         return NULL;
-    char *copy = arena_take(strings, text.size + PADDING);
-    memset(mempcpy(copy, text.data, text.size), 0, PADDING);
+    char *copy = slice_copy(strings, text);
     JsonReader reader = {nodes, text, copy, copy};
     const JsonNode *root = read_value(&reader, 0, NULL);
     return peek(&reader) ? NULL : root;

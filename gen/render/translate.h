@@ -2,7 +2,7 @@
  *
  * `a<%= x.y %>b<% if x.z then %>c<% end %>` becomes `__write(7,x)`, where 7 is the first of six steps. So Lua
  * runs only the code that needs it, and neither the template's text nor a field's becomes a Lua string. That
- * saves 5% of a build. */
+ * saves 6% of a build of plain pages. */
 #ifndef ASSAY_RENDER_TRANSLATE_H
 #define ASSAY_RENDER_TRANSLATE_H
 
