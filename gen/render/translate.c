@@ -52,20 +52,21 @@ static Step value_step(Translator *translator, const Tag *tag) {
     const char *variable = tag->kind == TAG_VARIABLE || tag->kind == TAG_IF ? tag->variable : NULL;
     int line = variable ? tag->variable_line : tag->line;
     Strings *values = &translator->values;
-    if (!variable || !strings_has(values, variable)) {
+    size_t position = variable ? 0 : values->count;
+    while (position < values->count && !same(values->items[position], variable))
+        position++;
+    if (position == values->count) {
         if (tag->kind == TAG_CALL || values->count == MOST_WRITTEN_VALUES)
             close_call(translator);
         add_code(translator, line, "");
         open_call(translator);
         add_code(translator, line, concat(translator->arena, ",(", variable ? variable : tag->code, ")"));
+        position = values->count;
         PUSH(translator->arena, values, variable);
     }
-    Step step = {tag->kind == TAG_IF ? STEP_IF : STEP_VALUE, .lines_down = line - translator->call_line};
-    step.value = (int)values->count - 1;
-    while (variable && !same(values->items[step.value], variable))
-        step.value--;
-    step.text = variable && tag->field ? slice(tag->field) : (Slice){0};
-    return step;
+    return (Step){tag->kind == TAG_IF ? STEP_IF : STEP_VALUE, (int)position,
+                  .lines_down = line - translator->call_line,
+                  .text = variable && tag->field ? slice(tag->field) : (Slice){0}};
 }
 
 /* Whether steps can do all of this `if`. Its variables must be ones that are read in any case, since a branch
