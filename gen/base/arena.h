@@ -70,11 +70,6 @@ static inline void *list_extend(Arena *arena, void *items, size_t count, size_t 
          list_extend(arena, (void *)(list)->items, (list)->count, &(list)->room, sizeof((list)->items[0])), \
      &(list)->items[(list)->count++])
 
-/* Gives an empty list room for this many items. */
-#define RESERVE(arena, list, wanted) \
-    ((list)->room = (wanted),        \
-     (void)((list)->items = arena_take(arena, (list)->room * sizeof((list)->items[0]))))
-
 /* Appends a value, which must not itself read or grow the list. */
 #define PUSH(arena, list, ...) ((void)(*APPEND(arena, list) = (__VA_ARGS__)))
 

@@ -93,7 +93,7 @@ int file_write_all(int descriptor, Slice bytes) {
     return 0;
 }
 
-int folder_make_for(const char *path) {
+static int make_parent(const char *path) {
     const char *slash = strrchr(path, '/');
     char parent[PATH_MAX];
     if (!slash || slash == path)
@@ -106,7 +106,7 @@ int folder_make_for(const char *path) {
 int folder_make(const char *path) {
     if (mkdir(path, 0777) == 0 || errno == EEXIST)
         return 0;
-    int error = errno == ENOENT ? folder_make_for(path) : errno;
+    int error = errno == ENOENT ? make_parent(path) : errno;
     if (error)
         return error;
     return mkdir(path, 0777) == 0 || errno == EEXIST ? 0 : errno;
@@ -117,7 +117,7 @@ static int create(const char *path, int flags, int *descriptor) {
     *descriptor = open(path, flags, 0666);
     if (*descriptor >= 0)
         return 0;
-    int error = errno == ENOENT ? folder_make_for(path) : errno;
+    int error = errno == ENOENT ? make_parent(path) : errno;
     if (error)
         return error;
     *descriptor = open(path, flags, 0666);

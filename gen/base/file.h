@@ -41,9 +41,6 @@ uint64_t file_settled_stamp(const char *path);
 /* Makes a folder and its parents. */
 int folder_make(const char *path);
 
-/* The same for the folder that a file will be in. */
-int folder_make_for(const char *path);
-
 /* Makes a private folder in TMPDIR. NULL, with `errno` set, on failure. */
 char *folder_make_temporary(Arena *arena);
 

@@ -21,7 +21,6 @@ Card *card_make(Arena *arena, const Entry *entry, const char *const *values) {
     card->term = entry->term ? entry->term : card->title;
     card->summary = flatten(arena, prose_text, &entry->summary, values);
     card->summary_html = flatten(arena, prose_inline_html, &entry->summary, values);
-    card->math = strstr(card->summary_html, "class=\"math\"");
     card->aliases = entry->aliases;
     card->order = entry->order;
     card->draft = entry->draft;

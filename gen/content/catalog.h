@@ -30,7 +30,6 @@ typedef struct Card {
     int order;
     bool draft;
     bool measured; /* it has a table */
-    bool math;     /* its summary has some */
     bool held_out; /* left out of the site being written: set before `catalog_build` */
 
     /* Set by `catalog_build`, and never leading to a held-out entry. */

@@ -124,10 +124,9 @@ static Entry *new_entry(Arena *arena, const EntryFile *file) {
     return entry;
 }
 
-static Entry *parse(const Project *project, Arena *arena, Arena *scratch, const EntryFile *file, Slice bytes,
-                    Diags *diags) {
+Entry *entry_parse(const Project *project, Arena *arena, const EntryFile *file, Slice bytes, Diags *diags) {
     Entry *entry = new_entry(arena, file);
-    EntryReader reader = {project, entry, arena, scratch, .diags = diags};
+    EntryReader reader = {project, entry, arena, arena_new(), .diags = diags};
     watchdog_start(entry->path, "parse");
     Slice text = text_normalize(reader.scratch, bytes);
     EntryParts parts;
@@ -143,13 +142,7 @@ static Entry *parse(const Project *project, Arena *arena, Arena *scratch, const 
     EACH (block, entry->blocks)
         find_link_sentences(&reader, &block->caption);
     watchdog_stop();
-    return entry;
-}
-
-Entry *entry_parse(const Project *project, Arena *arena, const EntryFile *file, Slice bytes, Diags *diags) {
-    Arena *scratch = arena_new();
-    Entry *entry = parse(project, arena, scratch, file, bytes, diags);
-    arena_free(scratch);
+    arena_free(reader.scratch);
     return entry;
 }
 
@@ -161,7 +154,7 @@ Entry *entry_load(const Project *project, Arena *arena, const EntryFile *file, D
         diag_error(diags, IN_FILE(file->path), "this entry is over the limit of %d MiB", LARGEST_ENTRY >> 20);
     else if (error)
         diag_error(diags, IN_FILE(file->path), "cannot read this entry: %s", project_strerror(error));
-    Entry *entry = error ? new_entry(arena, file) : parse(project, arena, scratch, file, bytes, diags);
+    Entry *entry = error ? new_entry(arena, file) : entry_parse(project, arena, file, bytes, diags);
     arena_free(scratch);
     return entry;
 }

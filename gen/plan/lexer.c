@@ -9,7 +9,7 @@ static bool is_keyword(Slice name) {
     static const char *const keywords[] = {"and", "break",    "do",     "else", "elseif", "end",   "false",
                                            "for", "function", "goto",   "if",   "local",  "nil",   "not",
                                            "or",  "repeat",   "return", "then", "true",   "until", "while"};
-    for (size_t i = 0; name.size > 1 && i < COUNT(keywords); i++)
+    for (size_t i = 0; i < COUNT(keywords); i++)
         if (*name.data == *keywords[i] && slice_is(name, keywords[i]))
             return true;
     return false;

@@ -109,7 +109,6 @@ static void decode_counts(Decoder *decoder, const JsonNode *object, bool is_loop
     counts->values = get_metrics(decoder, object, NEEDS_SASS, is_loop ? METRIC_IN_LOOPS : 0);
     const JsonNode *part = member(decoder, object, "opcodes", NODE_OBJECT, REQUIRED);
     require(decoder, !part || part->count <= MOST_OPCODES, "opcodes");
-    RESERVE(decoder->arena, &counts->opcodes, part ? part->count : 0);
     EACH_JSON (item, part)
         PUSH(decoder->arena, &counts->opcodes,
              (NamedValue){item->key, number_whole(decode_count(decoder, item, "opcodes", LARGEST_COUNT))});
@@ -120,17 +119,13 @@ static void decode_counts(Decoder *decoder, const JsonNode *object, bool is_loop
 
 static const char *get_lines(Decoder *decoder, const JsonNode *object, const char *key) {
     const JsonNode *lines = member(decoder, object, key, NODE_ARRAY, OPTIONAL);
-    if (!lines)
-        return NULL;
-    char *text = arena_take(decoder->arena, lines->source.size), *end = text; /* no longer than in JSON */
+    Buf text = {0};
     EACH_JSON (line, lines) {
         require(decoder, json_tree_text(line), key);
-        if (line != lines->first)
-            *end++ = '\n';
-        end = stpcpy(end, json_tree_text(line) ? json_tree_text(line) : "");
+        buf_puts(&text, line == lines->first ? "" : "\n");
+        buf_puts(&text, json_tree_text(line) ? json_tree_text(line) : "");
     }
-    *end = '\0';
-    return text;
+    return lines ? buf_finish(&text, decoder->arena) : NULL;
 }
 
 /* `address|line|loop|label|text` */
@@ -160,7 +155,6 @@ static void decode_listing(Decoder *decoder, const JsonNode *object, Listing *li
     listing->source = get_lines(decoder, object, "source");
     listing->ptx = get_lines(decoder, object, "ptx");
     const JsonNode *sass = member(decoder, object, "sass", NODE_ARRAY, OPTIONAL);
-    RESERVE(decoder->arena, &listing->sass, sass ? sass->count : 0);
     EACH_JSON (item, sass)
         decode_instruction(decoder, item, APPEND(decoder->arena, &listing->sass));
 }
@@ -292,11 +286,13 @@ static void decode_result(Decoder *decoder, const JsonNode *object, bool timed, 
         result->timing = decode_timing(decoder, part);
     if ((part = member(decoder, object, "comparison", NODE_OBJECT, OPTIONAL)))
         result->comparison = decode_comparison(decoder, part);
-    if ((part = member(decoder, object, "counts", NODE_OBJECT, timed ? OPTIONAL : REQUIRED))) {
-        Counts *counts = is_repeated(part, decoder->counts) ? NULL : NEW(decoder->arena, Counts);
-        if (counts)
-            decode_counts(decoder, part, false, counts);
-        result->counts = counts ? counts : result[-1].counts;
+    part = member(decoder, object, "counts", NODE_OBJECT, timed ? OPTIONAL : REQUIRED);
+    if (is_repeated(part, decoder->counts)) {
+        result->counts = result[-1].counts;
+    } else if (part) {
+        Counts *counts = NEW(decoder->arena, Counts);
+        decode_counts(decoder, part, false, counts);
+        result->counts = counts;
     }
     decoder->counts = json_tree_first(part);
     part = member(decoder, object, "outputs", NODE_OBJECT, OPTIONAL);

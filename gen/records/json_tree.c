@@ -171,11 +171,11 @@ static JsonNode *read_value(JsonReader *reader, int depth, const JsonNode *befor
     return valid ? node : NULL;
 }
 
-const JsonNode *json_tree_read(Arena *nodes, Arena *strings, Slice text) {
+const JsonNode *json_tree_read(Arena *arena, Slice text) {
     if (text_find_invalid(text))
         return NULL;
-    char *copy = slice_copy(strings, text);
-    JsonReader reader = {nodes, text, copy, copy};
+    char *copy = slice_copy(arena, text);
+    JsonReader reader = {arena, text, copy, copy};
     const JsonNode *root = read_value(&reader, 0, NULL);
     return peek(&reader) ? NULL : root;
 }

@@ -23,12 +23,12 @@ typedef struct JsonNode {
     };
 } JsonNode;
 
-/* NULL unless the text is JSON, except that a string may hold a bare tab or the like. The tree's strings
- * are in an arena of their own, so that they can outlast it.
+/* NULL unless the text is JSON, except that a string may hold a bare tab or the like. Only a node's `source`
+ * points into the text.
  *
  * An array or object that repeats, byte for byte, what stood in its place in an array's item before, shares
  * that one's items. */
-const JsonNode *json_tree_read(Arena *nodes, Arena *strings, Slice text);
+const JsonNode *json_tree_read(Arena *arena, Slice text);
 
 /* Each of these takes NULL, or a node of another kind, and then gives NULL or no number. */
 const JsonNode *json_tree_first(const JsonNode *node);

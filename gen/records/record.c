@@ -119,7 +119,7 @@ static bool has_too_many_values(Slice text) {
     return count > MOST_VALUES;
 }
 
-static RecordState parse(Arena *arena, Arena *scratch, Slice text, Record **record, const char **why) {
+RecordState record_parse(Arena *arena, Slice text, Record **record, const char **why) {
     *record = NULL;
     if (has_too_many_values(text)) {
         *why = arena_printf(arena, "it passes the limit of %d values", MOST_VALUES);
@@ -128,7 +128,7 @@ static RecordState parse(Arena *arena, Arena *scratch, Slice text, Record **reco
     bool whole = is_whole_as_written(text);
     if (!whole)
         text = text_normalize(arena, text);
-    const JsonNode *json = json_tree_read(scratch, arena, text);
+    const JsonNode *json = json_tree_read(arena, text);
     if (!json) {
         *why = describe_syntax(arena, text);
         return RECORD_DAMAGED;
@@ -150,13 +150,6 @@ static RecordState parse(Arena *arena, Arena *scratch, Slice text, Record **reco
     return RECORD_FRESH;
 }
 
-RecordState record_parse(Arena *arena, Slice text, Record **record, const char **why) {
-    Arena *scratch = arena_new();
-    RecordState state = parse(arena, scratch, text, record, why);
-    arena_free(scratch);
-    return state;
-}
-
 /* Parsing only the head saves a quarter of a run in which some table lacks a record. */
 bool record_peek(Arena *arena, Slice text, Digest *plan, GpuFacts *gpu) {
     const char *results = find_text(text, ",\n  \"results\"");
@@ -164,7 +157,7 @@ bool record_peek(Arena *arena, Slice text, Digest *plan, GpuFacts *gpu) {
     if (find_text(head, "\"plan\"") && find_text(head, "\"machine\""))
         text = slice(arena_printf(arena, "%.*s}", (int)head.size, head.data));
     const JsonNode *json =
-        has_too_many_values(text) ? NULL : json_tree_read(arena, arena, text_normalize(arena, text));
+        has_too_many_values(text) ? NULL : json_tree_read(arena, text_normalize(arena, text));
     const char *hash = json_tree_text(json_tree_get(json, "plan"));
     const JsonNode *machine = json_tree_get(json, "machine");
     snprintf(plan->hex, sizeof plan->hex, "%s", hash ? hash : "");

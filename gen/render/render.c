@@ -166,16 +166,17 @@ static bool report(const RenderContext *ctx, const char *message, const char *su
 }
 
 static bool render(Renderer *renderer, RenderContext *ctx, TemplateCall call, Diags *diags) {
-    bool first = !renderer->lua;
-    if (first)
+    const char *error = NULL;
+    if (!renderer->lua) {
         renderer->lua = script_new();
+        error = script_call(renderer->lua, open_globals, NULL, ctx->arena);
+    }
     ctx->lua = renderer->lua;
     ctx->compiled = &renderer->compiled;
     ctx->site = &renderer->site;
     ctx->temporary = &renderer->temporary;
     ctx->memory_limit = arena_size(ctx->arena) + ctx->out->size + SCRIPT_MEMORY;
     *context_of(ctx->lua) = ctx;
-    const char *error = first ? script_call(ctx->lua, open_globals, NULL, ctx->arena) : NULL;
     const char *subject =
         ctx->view ? ctx->view->entry->path : path_join(ctx->arena, TEMPLATES_FOLDER, call.template);
     watchdog_start(subject, "render with the templates");

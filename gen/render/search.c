@@ -128,7 +128,7 @@ void render_search_item(Arena *scratch, const Entry *entry, const Card *card, co
     keep_distinct(&words);
     add_member(out, buf_slice(&words));
     buf_free(&words);
-    if (card->math)
+    if (card_has_math(card))
         add_member(out, slice(card->summary_html));
     buf_putc(out, ']');
 }

@@ -3,7 +3,7 @@
 
 #include "render/theme.h"
 
-static const char globals_key;
+static const char globals_key, compiled_key;
 
 /* Shadowing `_ENV` keeps a file from swapping it, which would last as long as the compiled function. */
 #define PRELUDE "local _ENV <const> = _ENV; local " WRITE_FUNCTION " <const> = " WRITE_FUNCTION "; "
@@ -63,7 +63,7 @@ void templates_open(lua_State *lua) {
     lua_setmetatable(lua, -2);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &globals_key);
     lua_newtable(lua);
-    (*context_of(lua))->compiled->functions = luaL_ref(lua, LUA_REGISTRYINDEX);
+    lua_rawsetp(lua, LUA_REGISTRYINDEX, &compiled_key);
     lua_settop(lua, globals - 1);
 }
 
@@ -102,7 +102,7 @@ void template_push(RenderContext *ctx, const char *name) {
     lua_State *lua = ctx->lua;
     ctx->lines_down = 0;
     luaL_checkstack(lua, 4, NULL);
-    lua_rawgeti(lua, LUA_REGISTRYINDEX, ctx->compiled->functions);
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, &compiled_key);
     if (lua_getfield(lua, -1, name) == LUA_TNIL) {
         lua_pop(lua, 1);
         compile(ctx, name);

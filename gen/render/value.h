@@ -16,7 +16,6 @@
 typedef struct {
     Arena *arena;
     Steps steps;
-    int functions; /* in Lua's registry, the table of them by name */
 } CompiledTemplates;
 
 /* The rendering of one page. Whatever takes a context may raise a Lua error. */

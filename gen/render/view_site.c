@@ -94,7 +94,7 @@ static Value card_field(const FieldQuery *query) {
     FIELD("slug", text_value(card->slug));
     FIELD("permalink", permalink_value(query->ctx, card->page));
     FIELD("aliases", STRINGS_VALUE(card->aliases));
-    FIELD("math", flag_value(card->math));
+    FIELD("math", flag_value(card_has_math(card)));
     FIELD("order", card->order ? whole_value(card->order) : NIL);
     FIELD("measured", flag_value(card->measured));
     FIELD("draft", flag_value(card->draft));

@@ -13,6 +13,10 @@ Value url_value(RenderContext *ctx, const char *path, const char *fragment);
 /* The same, for a file that is then copied into the site. */
 Value attach(RenderContext *ctx, Attachment attachment);
 
+static inline bool card_has_math(const Card *card) {
+    return card->summary_html && strstr(card->summary_html, "class=\"math\"");
+}
+
 /* view_index.c */
 Value names_value(const NameIndex *index);
 Value index_page_value(const NameIndex *index, size_t number);

@@ -27,8 +27,7 @@ struct OutputDir {
     const char *folder;
     const OutputFiles *before; /* or NULL */
     Map before_by_path;
-    int existing; /* with `before`, the folder, from which its files are looked up; else -1 */
-    int staging;  /* the staging folder, held open to notice if it is deleted; -1 in a trial */
+    int staging; /* the staging folder, held open to notice if it is deleted; -1 in a trial */
 
     pthread_mutex_t lock; /* guards the rest */
     Arena *arena;
@@ -87,9 +86,7 @@ static bool may_replace(const Project *project, Arena *arena, const char *folder
 static OutputDir *output_new(const char *folder, const OutputFiles *before, int staging) {
     Arena *arena = arena_new();
     OutputDir *output = NEW(arena, OutputDir);
-    int existing = before ? open(folder, O_PATH | O_CLOEXEC) : -1;
-    *output = (OutputDir){folder, existing >= 0 ? before : NULL, .existing = existing, .staging = staging,
-                          .arena = arena};
+    *output = (OutputDir){folder, file_exists(folder) ? before : NULL, .staging = staging, .arena = arena};
     output->failures.arena = arena;
     pthread_mutex_init(&output->lock, NULL);
     if (output->before)
@@ -122,8 +119,9 @@ static bool join(char whole[PATH_MAX], const char *folder, const char *path) {
 
 /* What the last build wrote at the path, if that file is still there. */
 static const OutputFile *find_on_disk(const OutputDir *output, const char *path) {
+    char whole[PATH_MAX];
     const OutputFile *file = map_get(&output->before_by_path, path);
-    return file && faccessat(output->existing, path, F_OK, 0) == 0 ? file : NULL;
+    return file && join(whole, output->folder, path) && file_exists(whole) ? file : NULL;
 }
 
 bool output_has(const OutputDir *output, const char *path, const uint64_t *key) {
@@ -181,11 +179,7 @@ static void report_staging(OutputDir *output, const char *path, int error) {
 
 static void stage_file(OutputDir *output, const char *path, Slice bytes) {
     char whole[PATH_MAX];
-    int error = join(whole, STAGING_FOLDER, path) ? 0 : ENAMETOOLONG;
-    if (!error && ends_with(path, "/index.html")) /* a page is the first file of its folder */
-        error = folder_make_for(whole);
-    if (!error)
-        error = file_write(whole, bytes);
+    int error = join(whole, STAGING_FOLDER, path) ? file_write(whole, bytes) : ENAMETOOLONG;
     if (error)
         report_staging(output, path, error);
 }
@@ -320,8 +314,6 @@ void output_free(OutputDir *output) {
         close(output->staging);
         tree_remove(STAGING_FOLDER);
     }
-    if (output->existing >= 0)
-        close(output->existing);
     buf_free(&output->queue);
     buf_free(&output->spare_queue);
     pthread_mutex_destroy(&output->lock);
