@@ -73,6 +73,15 @@ static inline void *list_extend(Arena *arena, void *items, size_t count, size_t 
 /* Appends a value, which must not itself read or grow the list. */
 #define PUSH(arena, list, ...) ((void)(*APPEND(arena, list) = (__VA_ARGS__)))
 
+static inline void *list_copy(Arena *arena, const void *items, size_t count, size_t size) {
+    return count ? memcpy(arena_take(arena, count * size), items, count * size) : NULL;
+}
+
+/* Moves a finished list to another arena, without the room and the old copies that growing it took. */
+#define LIST_MOVE(arena, list)                                                                      \
+    ((void)((list)->items = list_copy(arena, (const void *)(list)->items, (list)->room = (list)->count, \
+                                      sizeof((list)->items[0]))))
+
 /* `EACH (row, table->rows)` runs with `row` pointing at each item in turn. */
 #define EACH(item, list) \
     for (__typeof__(*(list).items) *item = (list).items; item && item < (list).items + (list).count; item++)

@@ -13,7 +13,7 @@ static const char *flatten(Arena *arena, void (*write)(Buf *, const Prose *, con
     return buf_finish(&text, arena);
 }
 
-Card *card_make(Arena *arena, const Entry *entry, const char *const *values) {
+Card *card_make(Arena *arena, const Entry *entry, const Prose *sentences, const char *const *values) {
     Card *card = NEW(arena, Card);
     card->slug = entry->slug;
     card->page = page_path(arena, entry->slug);
@@ -35,8 +35,8 @@ Card *card_make(Arena *arena, const Entry *entry, const char *const *values) {
     EACH (link, entry->links) {
         if (link->kind != LINK_PAGE)
             continue;
-        const char *sentence =
-            link->sentence.count ? flatten(arena, prose_inline_html, &link->sentence, values) : NULL;
+        const Prose *quoted = &sentences[link - entry->links.items];
+        const char *sentence = quoted->count ? flatten(arena, prose_inline_html, quoted, values) : NULL;
         PUSH(arena, &card->mentions, link->target);
         PUSH(arena, &card->sentences, sentence ? sentence + strspn(sentence, " \n") : NULL);
     }

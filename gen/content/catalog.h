@@ -44,8 +44,8 @@ typedef struct Card {
     referrers; /* as many, less the introductions of sections, and those with a sentence first */
 } Card;
 
-/* `values` is as for `prose_text`. */
-Card *card_make(Arena *arena, const Entry *entry, const char *const *values);
+/* `sentences` is as from `link_sentences`, and `values` as for `prose_text`. */
+Card *card_make(Arena *arena, const Entry *entry, const Prose *sentences, const char *const *values);
 
 /* `a/b/index.html` for the entry or section `a/b`. */
 const char *page_path(Arena *arena, const char *slug);

@@ -124,25 +124,29 @@ static Entry *new_entry(Arena *arena, const EntryFile *file) {
     return entry;
 }
 
-Entry *entry_parse(const Project *project, Arena *arena, const EntryFile *file, Slice bytes, Diags *diags) {
+static Entry *parse(const Project *project, Arena *arena, Arena *scratch, const EntryFile *file, Slice bytes,
+                    Diags *diags) {
     Entry *entry = new_entry(arena, file);
-    EntryReader reader = {project, entry, arena, arena_new(), .diags = diags};
+    EntryReader reader = {project, entry, arena, scratch, .diags = diags};
     watchdog_start(entry->path, "parse");
-    Slice text = text_normalize(reader.scratch, bytes);
+    Slice text = text_normalize(scratch, bytes);
     EntryParts parts;
-    const Yaml *front_matter = entry_front_matter(reader.scratch, entry->path, text, &parts, diags);
+    const Yaml *front_matter = entry_front_matter(scratch, entry->path, text, &parts, diags);
     if (front_matter)
         read_fields(&reader, front_matter);
     if (entry->seal)
         entry->sealed_digest = entry_digest(text, front_matter);
     if (parts.body.size)
         entry->body = read_prose(&reader, parts.body, (Where){entry->path, parts.body_line, 1}, PROSE_BODY);
-    find_link_sentences(&reader, &entry->body);
-    find_link_sentences(&reader, &entry->summary);
-    EACH (block, entry->blocks)
-        find_link_sentences(&reader, &block->caption);
+    LIST_MOVE(arena, &entry->links);
     watchdog_stop();
-    arena_free(reader.scratch);
+    return entry;
+}
+
+Entry *entry_parse(const Project *project, Arena *arena, const EntryFile *file, Slice bytes, Diags *diags) {
+    Arena *scratch = arena_new();
+    Entry *entry = parse(project, arena, scratch, file, bytes, diags);
+    arena_free(scratch);
     return entry;
 }
 
@@ -154,7 +158,7 @@ Entry *entry_load(const Project *project, Arena *arena, const EntryFile *file, D
         diag_error(diags, IN_FILE(file->path), "this entry is over the limit of %d MiB", LARGEST_ENTRY >> 20);
     else if (error)
         diag_error(diags, IN_FILE(file->path), "cannot read this entry: %s", project_strerror(error));
-    Entry *entry = error ? new_entry(arena, file) : entry_parse(project, arena, file, bytes, diags);
+    Entry *entry = error ? new_entry(arena, file) : parse(project, arena, scratch, file, bytes, diags);
     arena_free(scratch);
     return entry;
 }

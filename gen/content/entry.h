@@ -23,7 +23,6 @@ typedef struct {
     const char *fragment; /* without its `#`, or NULL */
     const char *heading;  /* the id of a heading with the fragment as its words, as Obsidian links to one */
     bool image;
-    Prose sentence; /* that holds it, with its words in <b>; only for the first such link to an entry */
     bool raw;       /* it stands in raw HTML */
     Where where;
 } Link;

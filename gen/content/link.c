@@ -135,7 +135,7 @@ size_t read_link(EntryReader *reader, const char *url, bool image, Where where) 
         figure_check(reader->project, reader->scratch, link.target, reader->diags);
     if (link.kind == LINK_PAGE && link.fragment)
         link.heading = id_of_words(reader->arena, slice(link.fragment));
-    PUSH(reader->arena, &reader->entry->links, link);
+    PUSH(reader->scratch, &reader->entry->links, link);
     return reader->entry->links.count - 1;
 }
 

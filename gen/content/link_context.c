@@ -1,10 +1,9 @@
-/* The sentence around each link to an entry, which that entry's page quotes.
- *
- * Prose is HTML between pieces. It is cut into spans: runs of text, whole code spans, and inline pieces.
+/* Prose is HTML between pieces. It is cut into spans: runs of text, whole code spans, and inline pieces.
  * Other tags are dropped, so that any run of spans is well formed. A full stop or a block's tag ends a
  * sentence. */
-#include "content/reader.h"
+#include "content/link_context.h"
 
+#include "base/map.h"
 #include "base/scan.h"
 
 #include <ctype.h>
@@ -13,7 +12,10 @@
 enum { MOST_CONTEXT = 200 };
 
 typedef struct {
-    EntryReader *reader;
+    Arena *arena;
+    const Link *links;
+    Prose *sentences; /* for each of those */
+    Map quoted;       /* the slugs for which a link has its sentence */
     Prose spans;  /* of the sentence so far */
     bool linked;  /* one of those is a link */
     bool in_tag;  /* of raw HTML, which an attribute's piece interrupts */
@@ -83,14 +85,13 @@ static Prose quote_around(Arena *arena, const Prose *spans, const Piece *link) {
 }
 
 static void end_sentence(SentenceReader *sentence) {
-    EntryReader *reader = sentence->reader;
     bool worded = sentence->linked && has_words(&sentence->spans);
     EACH (span, sentence->spans) {
-        Link *link = span->kind == PIECE_LINK ? &reader->entry->links.items[span->index] : NULL;
-        if (!worded || !link || link->kind != LINK_PAGE || map_get(&reader->quoted, link->target))
+        const Link *link = span->kind == PIECE_LINK ? &sentence->links[span->index] : NULL;
+        if (!worded || !link || link->kind != LINK_PAGE || map_get(&sentence->quoted, link->target))
             continue;
-        map_put(reader->scratch, &reader->quoted, link->target, link);
-        link->sentence = quote_around(reader->arena, &sentence->spans, span);
+        map_put(sentence->arena, &sentence->quoted, link->target, link);
+        sentence->sentences[span->index] = quote_around(sentence->arena, &sentence->spans, span);
     }
     sentence->spans.count = 0;
     sentence->stopped = sentence->linked = false;
@@ -98,7 +99,7 @@ static void end_sentence(SentenceReader *sentence) {
 
 static void add_text(SentenceReader *sentence, const char *start, const char *end) {
     if (end > start)
-        PUSH(sentence->reader->scratch, &sentence->spans, html_piece((Slice){start, (size_t)(end - start)}));
+        PUSH(sentence->arena, &sentence->spans, html_piece((Slice){start, (size_t)(end - start)}));
 }
 
 static bool ends_abbreviation(const char *start, const char *stop) {
@@ -202,21 +203,31 @@ static const Piece *end_of_linked_text(const Prose *prose) {
     return count ? &prose->items[count] : prose->items;
 }
 
-void find_link_sentences(EntryReader *reader, const Prose *prose) {
-    SentenceReader sentence = {.reader = reader};
+static void read_sentences(SentenceReader *sentence, const Prose *prose) {
     const Piece *end = end_of_linked_text(prose);
     EACH (piece, *prose) {
         if (piece->kind == PIECE_HTML) {
             if (piece < end)
-                read_html(&sentence, piece->text);
+                read_html(sentence, piece->text);
         } else if (piece->block) {
-            end_sentence(&sentence);
-            find_link_sentences(reader, &piece->inner);
+            end_sentence(sentence);
+            read_sentences(sentence, &piece->inner);
         } else if (piece->kind != PIECE_ATTRIBUTE) {
-            PUSH(reader->scratch, &sentence.spans, *piece);
-            sentence.linked |= piece->kind == PIECE_LINK;
-            sentence.stopped = false;
+            PUSH(sentence->arena, &sentence->spans, *piece);
+            sentence->linked |= piece->kind == PIECE_LINK;
+            sentence->stopped = false;
         }
     }
-    end_sentence(&sentence);
+    end_sentence(sentence);
+    sentence->in_tag = false;
+}
+
+Prose *link_sentences(Arena *arena, const Entry *entry) {
+    SentenceReader sentence = {arena, entry->links.items,
+                               .sentences = NEW_ARRAY(arena, Prose, entry->links.count)};
+    read_sentences(&sentence, &entry->body);
+    read_sentences(&sentence, &entry->summary);
+    EACH (block, entry->blocks)
+        read_sentences(&sentence, &block->caption);
+    return sentence.sentences;
 }

@@ -43,12 +43,10 @@ static Prose cut_level(EntryReader *reader, const char **html, const Piece **nex
     }
     if (trim)
         trim_prose(&found);
-    Prose prose = {NULL, found.count, found.count};
-    if (found.count)
-        prose.items = (Piece *)arena_copy(reader->arena, found.items, found.count * sizeof(Piece));
-    EACH (piece, prose)
+    LIST_MOVE(reader->arena, &found);
+    EACH (piece, found)
         register_piece(reader, piece);
-    return prose;
+    return found;
 }
 
 Prose cut_prose(EntryReader *reader, const char *html, const Piece *pieces, bool trim) {

@@ -12,8 +12,7 @@ typedef struct {
     Arena *arena;   /* the entry's */
     Arena *scratch; /* gone once the entry is parsed */
     Diags *diags;
-    Map ids;    /* taken by headings and tables */
-    Map quoted; /* the slugs for which a link has its sentence */
+    Map ids; /* taken by headings and tables */
 } EntryReader;
 
 typedef enum {
@@ -40,9 +39,6 @@ void report_lint(EntryReader *reader, Lint lint, Where where);
 
 /* Adds a link to the entry, and gives its index. */
 size_t read_link(EntryReader *reader, const char *url, bool image, Where where);
-
-/* Gives its `sentence` to the first link to each entry that stands in one. */
-void find_link_sentences(EntryReader *reader, const Prose *prose);
 
 /* As `read_link`, for an address in raw HTML. NO_LINK, or an external link, is to be left as it is typed. */
 int read_raw_link(EntryReader *reader, const char *url, bool embeds, Where where);

@@ -1,5 +1,7 @@
 #include "evidence/cards.h"
 
+#include "content/link_context.h"
+
 static bool is_expression(const Piece *piece) {
     return piece->kind == PIECE_VALUE || piece->kind == PIECE_CLAIM;
 }
@@ -15,13 +17,13 @@ static bool copy_expressions(const Prose *prose, const Entry *from, Expression *
 }
 
 /* The entry with no code in the expressions that its card does not show; NULL if it shows none. */
-static const Entry *with_card_expressions(Arena *arena, const Entry *entry) {
+static const Entry *with_card_expressions(Arena *arena, const Entry *entry, const Prose *sentences) {
     Entry *part = (Entry *)arena_copy(arena, entry, sizeof *entry);
     Expression *kept = part->expressions.items = NEW_ARRAY(arena, Expression, entry->expressions.count);
     bool any = copy_expressions(&entry->title, entry, kept);
     any |= copy_expressions(&entry->summary, entry, kept);
-    EACH (link, entry->links)
-        any |= link->kind == LINK_PAGE && copy_expressions(&link->sentence, entry, kept);
+    for (size_t i = 0; i < entry->links.count; i++)
+        any |= copy_expressions(&sentences[i], entry, kept);
     return any ? part : NULL;
 }
 
@@ -47,15 +49,15 @@ static Prose with_marks(Arena *arena, const Prose *prose, const Outcome *outcome
 }
 
 Card *card_evaluate(Evaluator *evaluator, Arena *arena, Arena *scratch, const Entry *entry) {
-    const Entry *part = with_card_expressions(scratch, entry);
+    Prose *sentences = link_sentences(scratch, entry);
+    const Entry *part = with_card_expressions(scratch, entry, sentences);
     if (!part)
-        return card_make(arena, entry, NULL);
+        return card_make(arena, entry, sentences, NULL);
     const Evidence *evidence = evidence_outcomes(evaluator, scratch, part);
     Entry marked = *entry;
     marked.title = with_marks(scratch, &entry->title, evidence->outcomes);
     marked.summary = with_marks(scratch, &entry->summary, evidence->outcomes);
-    marked.links.items = (Link *)arena_copy(scratch, entry->links.items, entry->links.count * sizeof(Link));
-    EACH (link, marked.links)
-        link->sentence = with_marks(scratch, &link->sentence, evidence->outcomes);
-    return card_make(arena, &marked, evidence->values);
+    for (size_t i = 0; i < entry->links.count; i++)
+        sentences[i] = with_marks(scratch, &sentences[i], evidence->outcomes);
+    return card_make(arena, &marked, sentences, evidence->values);
 }

@@ -1,6 +1,7 @@
 #include "site/loaded_site.h"
 
 #include "base/pool.h"
+#include "content/link_context.h"
 #include "evidence/cards.h"
 #include "review/status.h"
 
@@ -65,7 +66,7 @@ void site_parse_entry(LoadedSite *site, LoadedEntry *loaded, int thread) {
     reads_log_to(&loaded->reads, arena);
     loaded->entry = entry_load(site->project, arena, loaded->file, &loaded->diags);
     if (!loaded->card && !loaded->entry->expressions.count)
-        loaded->card = card_make(arena, loaded->entry, NULL);
+        loaded->card = card_make(arena, loaded->entry, link_sentences(site_scratch(site, thread), loaded->entry), NULL);
     reads_log_to(NULL, NULL);
 }
 
@@ -109,7 +110,7 @@ void site_build_catalog(LoadedSite *site) {
     for (size_t i = 0; i < count; i++) {
         LoadedEntry *loaded = &site->entries[i];
         if (!loaded->card)
-            loaded->card = card_make(arena, &(Entry){.slug = loaded->file->slug}, NULL);
+            loaded->card = card_make(arena, &(Entry){.slug = loaded->file->slug}, NULL, NULL);
         cards[i] = loaded->card;
     }
     site->catalog = catalog_build(arena, cards, count);

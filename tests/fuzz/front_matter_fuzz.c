@@ -1,6 +1,7 @@
 /* Whole entries: the front matter, and the Markdown with Assay's additions. The same bytes are tried as
  * settings, and as the source of an excerpt. */
 #include "content/catalog.h"
+#include "content/link_context.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -17,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     project->settings.raw_html = size % 2;
     Slice bytes = {(const char *)data, size};
     const Entry *entry = entry_parse(project, arena, &(EntryFile){"entries/a/b.md", "a/b"}, bytes, &diags);
-    Card *card = card_make(arena, entry, NULL);
+    Card *card = card_make(arena, entry, link_sentences(arena, entry), NULL);
     const Catalog *catalog = catalog_build(arena, &card, 1);
     EACH (link, entry->links)
         catalog_resolve(catalog, link);

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "content/catalog.h"
+#include "content/link_context.h"
 
 #include <unistd.h>
 
@@ -24,7 +25,7 @@ static const Entry *parse_body(const char *body) {
 static const Card *parse_card(const char *front_matter) {
     const Entry *entry = parse(arena_printf(arena, "---\n%s\n---\n", front_matter));
     assert_int_equal(diags.errors, 0);
-    return card_make(arena, entry, NULL);
+    return card_make(arena, entry, link_sentences(arena, entry), NULL);
 }
 
 /* Pieces as `{kind:text}`, between the HTML. */
