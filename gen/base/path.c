@@ -1,7 +1,5 @@
 #include "base/path.h"
 
-#include "base/escape.h"
-
 char *path_join(Arena *arena, const char *folder, const char *name) {
     char *path = arena_alloc(arena, strlen(folder) + strlen(name) + 2);
     char *end = stpcpy(path, folder);
@@ -49,12 +47,12 @@ const char *path_below(const char *path, const char *folder) {
     return strncmp(path, folder, size) == 0 && path[size] == '/' ? path + size + 1 : NULL;
 }
 
-void path_url(Buf *out, const char *from, const char *to) {
+void path_relative(Buf *out, const char *from, const char *to) {
     size_t shared = 0;
     for (size_t i = 0; from[i] && from[i] == to[i]; i++)
         if (from[i] == '/')
             shared = i + 1;
     for (const char *c = from + shared; (c = strchr(c, '/')); c++)
         buf_add(out, "../", 3);
-    escape_path(out, slice(to + shared));
+    buf_puts(out, to + shared);
 }

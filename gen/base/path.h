@@ -18,7 +18,7 @@ char *path_clean(Arena *arena, const char *path);
 /* What follows `folder/` in `path`, or NULL if the path is not below the folder. */
 const char *path_below(const char *path, const char *folder);
 
-/* Appends the relative URL that leads from the file `from` to the file `to`. Both are clean paths. */
-void path_url(Buf *out, const char *from, const char *to);
+/* Appends the relative path that leads from the file `from` to the file `to`. Both are clean paths. */
+void path_relative(Buf *out, const char *from, const char *to);
 
 #endif

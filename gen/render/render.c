@@ -14,7 +14,7 @@
 struct Renderer {
     SiteView site;
     lua_State *lua; /* made for the first page */
-    CompiledTemplates compiled;
+    RendererState kept;
     Buf temporary;
 };
 
@@ -115,7 +115,8 @@ static int open_globals(lua_State *lua) {
 
 Renderer *renderer_new(const SiteView *site) {
     Renderer *renderer = must_realloc(NULL, sizeof *renderer);
-    *renderer = (Renderer){.site = *site, .compiled.arena = arena_new()};
+    *renderer = (Renderer){.site = *site, .kept.arena = arena_new()};
+    renderer->kept.cards = NEW_ARRAY(renderer->kept.arena, struct EscapedCard *, site->catalog->cards.count);
     return renderer;
 }
 
@@ -123,7 +124,7 @@ void renderer_free(Renderer *renderer) {
     if (!renderer)
         return;
     script_free(renderer->lua);
-    arena_free(renderer->compiled.arena);
+    arena_free(renderer->kept.arena);
     buf_free(&renderer->temporary);
     free(renderer);
 }
@@ -172,9 +173,10 @@ static bool render(Renderer *renderer, RenderContext *ctx, TemplateCall call, Di
         error = script_call(renderer->lua, open_globals, NULL, ctx->arena);
     }
     ctx->lua = renderer->lua;
-    ctx->compiled = &renderer->compiled;
+    ctx->kept = &renderer->kept;
     ctx->site = &renderer->site;
     ctx->temporary = &renderer->temporary;
+    ctx->address = address_of(ctx, ctx->arena, ctx->path);
     ctx->memory_limit = arena_size(ctx->arena) + ctx->out->size + SCRIPT_MEMORY;
     *context_of(ctx->lua) = ctx;
     const char *subject =

@@ -11,7 +11,7 @@ static const char globals_key, compiled_key;
 /* Takes the position of the first step, and the values that the steps read. */
 static int run_steps(lua_State *lua) {
     RenderContext *ctx = *context_of(lua);
-    const Steps *all = &ctx->compiled->steps;
+    const Steps *all = &ctx->kept->steps;
     size_t first = (size_t)lua_tointeger(lua, 1);
     luaL_argcheck(lua, first < all->count, 1, "no such step");
     for (const Step *step = &all->items[first]; step->kind != STEP_STOP; step++) {
@@ -69,12 +69,12 @@ void templates_open(lua_State *lua) {
 
 static void add_translation(RenderContext *ctx, Buf *code, Slice source, const char *path) {
     Tags tags = {0};
-    int unclosed = tags_read(ctx->compiled->arena, source, &tags);
+    int unclosed = tags_read(ctx->kept->arena, source, &tags);
     if (unclosed) {
         lua_pushfstring(ctx->lua, "%s:%d: this `<%%` has no `%%>`", path, unclosed);
         lua_error(ctx->lua);
     }
-    translate(ctx->compiled->arena, &tags, code, &ctx->compiled->steps);
+    translate(ctx->kept->arena, &tags, code, &ctx->kept->steps);
 }
 
 static void compile(RenderContext *ctx, const char *name) {

@@ -101,6 +101,9 @@ void value_push(RenderContext *ctx, Value value) {
     case VALUE_TEXT:
         lua_pushlstring(lua, value.data, value.size);
         break;
+    case VALUE_ESCAPED:
+        lua_pushlstring(lua, value.owner, strlen(value.owner));
+        break;
     case VALUE_YAML:
         push_yaml(lua, value.data);
         break;
@@ -290,6 +293,9 @@ void value_write(RenderContext *ctx, int index, Slice field) {
         push_other_field(ctx->lua, index, field, false);
     } else if (value.type == VALUE_TEXT) {
         escape_html(ctx->out, (Slice){value.data, value.size});
+        return;
+    } else if (value.type == VALUE_ESCAPED) {
+        buf_add(ctx->out, value.data, value.size);
         return;
     } else {
         value_push(ctx, value);

@@ -12,19 +12,21 @@
 
 #include <assert.h>
 
-/* What a renderer keeps, outside Lua, of the templates that it has compiled. */
+/* What a renderer keeps from page to page, outside Lua. */
 typedef struct {
     Arena *arena;
-    Steps steps;
-} CompiledTemplates;
+    Steps steps;                /* of the templates that it has compiled */
+    struct EscapedCard **cards; /* by their index; NULL until a page shows one */
+} RendererState;
 
 /* The rendering of one page. Whatever takes a context may raise a Lua error. */
 typedef struct {
     lua_State *lua;
-    CompiledTemplates *compiled;
+    RendererState *kept;
     int lines_down; /* of the running step, for an error's line */
     const SiteView *site;
     const char *path;      /* of the page, within the site */
+    const char *address;   /* the same, as from `address_of` */
     const EntryView *view; /* NULL unless the page is an entry's */
     Attachments *attachments;
     LIST(struct MadeValue) made; /* see `once_a_page` */
@@ -81,6 +83,7 @@ struct Value {
         VALUE_WHOLE,
         VALUE_REAL,
         VALUE_TEXT,
+        VALUE_ESCAPED,
         VALUE_YAML,
         VALUE_OBJECT,
         VALUE_LIST,
@@ -116,6 +119,11 @@ static inline Value slice_value(Slice text) {
 
 static inline Value text_value(const char *text) {
     return text ? slice_value((Slice){text, strlen(text)}) : NIL;
+}
+
+/* A text, with what `escape_html` makes of it. Lua gets the one, and a page the other. */
+static inline Value escaped_value(const char *text, Slice html) {
+    return html.size ? (Value){.type = VALUE_ESCAPED, .data = html.data, .owner = text, .size = html.size} : NIL;
 }
 
 static inline Value object_value(const Class *class, const void *data, const void *owner) {

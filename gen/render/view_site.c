@@ -7,15 +7,25 @@
 
 #include <stdlib.h>
 
-Value url_value(RenderContext *ctx, const char *path, const char *fragment) {
+const char *address_of(RenderContext *ctx, Arena *arena, const char *path) {
+    Buf *address = temporary_buffer(ctx);
+    escape_path(address, slice(path));
+    return slice_copy(arena, buf_slice(address));
+}
+
+Value relative_url_value(RenderContext *ctx, const char *address, const char *fragment) {
     Buf *url = temporary_buffer(ctx);
-    if (!fragment || !same(path, ctx->path))
-        path_url(url, ctx->path, path);
+    if (!fragment || !same(address, ctx->address))
+        path_relative(url, ctx->address, address);
     if (fragment) {
         buf_putc(url, '#');
         escape_path(url, slice(fragment));
     }
-    return slice_value(buf_slice(url));
+    return escaped_value(url->data, buf_slice(url)); /* it has nothing left that HTML would escape */
+}
+
+Value url_value(RenderContext *ctx, const char *path, const char *fragment) {
+    return relative_url_value(ctx, address_of(ctx, ctx->arena, path), fragment);
 }
 
 Value attach(RenderContext *ctx, Attachment attachment) {
@@ -28,8 +38,7 @@ Value attach(RenderContext *ctx, Attachment attachment) {
     return url_value(ctx, attachment.path, NULL);
 }
 
-/* Where the file is published, as people write it: without `index.html`. */
-static Value permalink_value(RenderContext *ctx, const char *path) {
+Value permalink_value(RenderContext *ctx, const char *path) {
     const char *base = ctx->site->project->settings.url, *name = path_name(path);
     if (!base)
         return NIL;
@@ -80,24 +89,6 @@ static Value site_field(const FieldQuery *query) {
 static Value page_field(const FieldQuery *query) {
     FIELD("path", text_value(query->ctx->path));
     FIELD("permalink", permalink_value(query->ctx, query->ctx->path));
-    return NO_FIELD;
-}
-
-static Value card_field(const FieldQuery *query) {
-    const Card *card = query->data;
-    FIELD("url", url_value(query->ctx, card->page, NULL));
-    FIELD("term", text_value(card->term));
-    FIELD("current", flag_value(query->ctx->view && query->ctx->view->card == card));
-    FIELD("summary", text_value(card->summary));
-    FIELD("summary_html", card->summary_html ? html_value(slice(card->summary_html)) : NIL);
-    FIELD("title", text_value(card->title));
-    FIELD("slug", text_value(card->slug));
-    FIELD("permalink", permalink_value(query->ctx, card->page));
-    FIELD("aliases", STRINGS_VALUE(card->aliases));
-    FIELD("math", flag_value(card_has_math(card)));
-    FIELD("order", card->order ? whole_value(card->order) : NIL);
-    FIELD("measured", flag_value(card->measured));
-    FIELD("draft", flag_value(card->draft));
     return NO_FIELD;
 }
 
@@ -152,5 +143,5 @@ static Value status_field(const FieldQuery *query) {
 }
 
 const Class site_class = {"the site", site_field}, page_class = {"the page", page_field},
-            card_class = {"a card", card_field}, section_class = {"this section", section_field},
+            section_class = {"this section", section_field},
             reason_class = {"a reason", reason_field}, status_class = {"a standing", status_field};

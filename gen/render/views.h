@@ -5,13 +5,23 @@
 #include "render/value.h"
 
 /* view_site.c */
-extern const Class site_class, page_class, card_class, section_class, reason_class, status_class;
+extern const Class site_class, page_class, section_class, reason_class, status_class;
 
 /* The address, from the page, of a file of the site. */
 Value url_value(RenderContext *ctx, const char *path, const char *fragment);
 
 /* The same, for a file that is then copied into the site. */
 Value attach(RenderContext *ctx, Attachment attachment);
+
+/* The two steps of `url_value`: escaping the path, and leading there from the page. */
+const char *address_of(RenderContext *ctx, Arena *arena, const char *path);
+Value relative_url_value(RenderContext *ctx, const char *address, const char *fragment);
+
+/* Where the file is published, as people write it: without `index.html`. */
+Value permalink_value(RenderContext *ctx, const char *path);
+
+/* view_card.c */
+extern const Class card_class;
 
 static inline bool card_has_math(const Card *card) {
     return card->summary_html && strstr(card->summary_html, "class=\"math\"");
