@@ -20,8 +20,9 @@
 #define RETIRED_FOLDER CACHE_FOLDER "/retired"
 
 /* Small files are queued and written in bursts, so that the kernel and the templates do not evict each other
- * from the processor's caches after every page. That saves 6% of a build of plain pages. */
-enum { BURST_BYTES = 384 << 10, LARGEST_QUEUED = 128 << 10 };
+ * from the processor's caches after every page. For the same reason the first thread writes them, and others
+ * only when it falls behind. That saves 6% of a build of plain pages. */
+enum { BURST_BYTES = 384 << 10, OVERDUE_BYTES = 3 * BURST_BYTES, LARGEST_QUEUED = 128 << 10 };
 
 struct OutputDir {
     const char *folder;
@@ -193,7 +194,7 @@ static void stage_queue(OutputDir *output, const Buf *queue) {
     }
 }
 
-void output_put(OutputDir *output, const char *path, uint64_t key, Slice bytes) {
+void output_put(OutputDir *output, int thread, const char *path, uint64_t key, Slice bytes) {
     if (!add_changed(output, (OutputFile){path, key, hash_bytes(0, bytes.data, bytes.size)}))
         return;
     if (bytes.size > LARGEST_QUEUED) {
@@ -204,7 +205,7 @@ void output_put(OutputDir *output, const char *path, uint64_t key, Slice bytes) 
     pthread_mutex_lock(&output->lock);
     wire_text(&(Wire){.out = &output->queue}, &path);
     wire_slice(&(Wire){.out = &output->queue}, &bytes);
-    if (output->queue.size >= BURST_BYTES) {
+    if (output->queue.size >= (thread == 0 ? BURST_BYTES : OVERDUE_BYTES)) {
         full = output->queue;
         output->queue = output->spare_queue;
         output->spare_queue = (Buf){0};

@@ -40,8 +40,9 @@ bool output_has(const OutputDir *output, const char *path, const uint64_t *key);
 /* Leaves a file that `output_has` as it is. */
 void output_keep(OutputDir *output, const char *path);
 
-/* A path may be given again with the same bytes. Failures are reported by the commit. */
-void output_put(OutputDir *output, const char *path, uint64_t key, Slice bytes);
+/* A path may be given again with the same bytes. Failures are reported by the commit. `thread` is as for a
+ * `Task`. */
+void output_put(OutputDir *output, int thread, const char *path, uint64_t key, Slice bytes);
 
 /* The same for a file of the project, which is copied piece by piece and must still be as it was read. */
 void output_copy(OutputDir *output, const char *path, const ProjectFile *file);

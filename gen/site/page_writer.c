@@ -49,13 +49,13 @@ void page_writer_entry(PageWriter *writer, LoadedEntry *loaded, uint64_t key, Ar
     buf_truncate(&page, 0);
     reads_log_to(&loaded->reads, arena);
     if (render_entry(renderer_of(writer, thread), scratch, &view, &page, &attachments, &loaded->diags)) {
-        output_put(writer->output, loaded->card->page, key, buf_slice(&page));
+        output_put(writer->output, thread, loaded->card->page, key, buf_slice(&page));
         loaded->attachments = (Strings){0};
         EACH (attachment, attachments) {
             if (attachment->file)
                 output_copy(writer->output, attachment->path, attachment->file);
             else
-                output_put(writer->output, attachment->path, 0, attachment->bytes);
+                output_put(writer->output, thread, attachment->path, 0, attachment->bytes);
             PUSH(arena, &loaded->attachments, arena_strdup(arena, attachment->path));
         }
         buf_truncate(&page, 0);
@@ -112,7 +112,7 @@ static void site_page_task(void *context, size_t index, int thread) {
     Buf text = {0};
     /* A page that drew a warning gets no key, so that the next build makes it, and warns, again. */
     if (render_site_page(run, page, &text, thread))
-        output_put(run->writer->output, page->path, page->diags.list.count ? 0 : page->key, buf_slice(&text));
+        output_put(run->writer->output, thread, page->path, page->diags.list.count ? 0 : page->key, buf_slice(&text));
     buf_free(&text);
 }
 
@@ -151,7 +151,7 @@ void page_writer_indexes(PageWriter *writer, IndexKeys keys, Diags *diags) {
                           (SitePage){PAGE_SECTION, (*section)->page, keys.catalog, .section = *section});
     Attachments assets = theme_assets(writer->view.theme, arena);
     EACH (asset, assets)
-        output_put(writer->output, asset->path, 0, asset->bytes);
+        output_put(writer->output, 0, asset->path, 0, asset->bytes);
     parallel_for(site->threads, run.pages.count, site_page_task, &run);
     EACH (page, run.pages)
         diags_merge(diags, &page->diags);
