@@ -129,6 +129,12 @@ static bool is_worth_running(TokenRange operand) {
     return operand.first < operand.end;
 }
 
+/* Whether the operand is one call of `faster` or `same`, which gives true or false if it runs at all. */
+static bool compares_rows(TokenRange operand) {
+    return is_among(operand.first, "faster same") && is_among(operand.first + 1, "(") &&
+           operand_of(operand.first + 1, 1, "").end + 1 == operand.end;
+}
+
 static Evaluation with_mistake(Evaluation part, const char *hint, const char *what) {
     part.fault = FAULT_MISTAKE;
     part.error = arena_printf(part.context->arena, "`%s` is %s", part.code, what);
@@ -138,13 +144,13 @@ static Evaluation with_mistake(Evaluation part, const char *hint, const char *wh
 
 /* Each of these gives the evaluation of a part, which has FAULT_MISTAKE if the part is wrong. */
 
-static Evaluation check_condition(const Evaluation *blank, const Token *token) {
+static Evaluation check_condition(const Evaluation *blank, const Token *token, bool has_run) {
     TokenRange operand = is_among(token, "not")
                              ? operand_of(token, 1, SEPARATORS " " COMPARISONS " + - * / // % .. & | ~ << >>")
                              : operand_of(token, -1, SEPARATORS);
     /* In `c and a or b`, `a` is a result and no test. */
     bool is_result = is_among(token, "or") && has_any((TokenRange){operand.first - 1, operand.end}, "and");
-    if (is_result || !is_worth_running(operand))
+    if (is_result || (has_run && compares_rows(operand)) || !is_worth_running(operand))
         return *blank;
     Evaluation part = run_part(blank, operand);
     if (part.result.type == LUA_TNUMBER)
@@ -207,7 +213,7 @@ static void check_parts(Evaluation *run, const Evaluation *blank) {
         bool starts_path = !paths_ran && token->kind == TOKEN_NAME && !is_among(token - 1, ". :") &&
                            !is_among(token + 1, "=");
         Evaluation part = starts_path                     ? run_part(blank, path_at(token))
-                          : is_among(token, "and or not") ? check_condition(blank, token)
+                          : is_among(token, "and or not") ? check_condition(blank, token, paths_ran)
                           : is_among(token, "== ~=")      ? check_equality(blank, token)
                                                           : *blank;
         if (part.fault == FAULT_MISTAKE) {

@@ -60,7 +60,7 @@ static bool is_ours_to_remove(const Tidier *tidier, const char *path) {
     Record *record;
     const char *why;
     return project_read(tidier->set->project, tidier->arena, path, LARGEST_FILE, &bytes) == 0 &&
-           record_parse(tidier->arena, bytes, &record, &why) != RECORD_NEWER;
+           record_parse(tidier->arena, bytes, NULL, &record, &why) != RECORD_NEWER;
 }
 
 static bool remove_record(Tidier *tidier, const char *path) {

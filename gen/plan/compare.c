@@ -153,7 +153,8 @@ bool check_compared(Resolver *resolver, const WrittenCompare *written, const Cas
     EACH (name, written->buffers)
         if (!check_buffer(resolver, *name, written->where, plan_case))
             return false;
-    return !written->expect.text || check_formula(resolver, written->expect, plan_case);
+    /* What the formula may name is the same at each of a row's points. */
+    return !written->expect.text || plan_case->point || check_formula(resolver, written->expect, plan_case);
 }
 
 static bool check_lengths(const Plan *plan, const Case *plan_case, const Case *reference, const char *name,

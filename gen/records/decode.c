@@ -17,8 +17,6 @@ enum { MOST_OPCODES = 4096, MOST_OUTPUTS = 1024, LARGEST_LINE = 1 << 28 };
 typedef struct {
     Arena *arena;
     const char *fault; /* the first member that is wrong */
-    /* The first items of the counts and the listings of the result before, which the next may share. */
-    const JsonNode *counts, *listings;
 } Decoder;
 
 typedef enum { OPTIONAL, REQUIRED } Presence;
@@ -268,11 +266,21 @@ static Strings get_strings(Decoder *decoder, const JsonNode *object, const char 
     return strings;
 }
 
-static bool is_repeated(const JsonNode *part, const JsonNode *first_before) {
-    return first_before && json_tree_first(part) == first_before;
+typedef struct {
+    const JsonNode *object; /* NULL if there is no such result */
+    const Result *result;
+} DecodedResult;
+
+/* The one of two earlier results whose member is this very one, or NULL. */
+static const Result *sharer_of(const JsonNode *part, const DecodedResult earlier[2]) {
+    for (size_t i = 0; i < 2 && json_tree_first(part); i++)
+        if (json_tree_first(json_tree_get(earlier[i].object, part->key)) == part->first)
+            return earlier[i].result;
+    return NULL;
 }
 
-static void decode_result(Decoder *decoder, const JsonNode *object, bool timed, Result *result) {
+static void decode_result(Decoder *decoder, const JsonNode *object, bool timed,
+                          const DecodedResult earlier[2], Result *result) {
     result->row = get_text(decoder, object, "row", REQUIRED);
     result->point = get_text(decoder, object, "point", OPTIONAL);
     result->arch = get_text(decoder, object, "arch", OPTIONAL);
@@ -287,14 +295,14 @@ static void decode_result(Decoder *decoder, const JsonNode *object, bool timed, 
     if ((part = member(decoder, object, "comparison", NODE_OBJECT, OPTIONAL)))
         result->comparison = decode_comparison(decoder, part);
     part = member(decoder, object, "counts", NODE_OBJECT, timed ? OPTIONAL : REQUIRED);
-    if (is_repeated(part, decoder->counts)) {
-        result->counts = result[-1].counts;
+    const Result *sharer = sharer_of(part, earlier);
+    if (sharer) {
+        result->counts = sharer->counts;
     } else if (part) {
         Counts *counts = NEW(decoder->arena, Counts);
         decode_counts(decoder, part, false, counts);
         result->counts = counts;
     }
-    decoder->counts = json_tree_first(part);
     part = member(decoder, object, "outputs", NODE_OBJECT, OPTIONAL);
     require(decoder, !part || part->count <= MOST_OUTPUTS, "outputs");
     EACH_JSON (item, part) {
@@ -307,12 +315,26 @@ static void decode_result(Decoder *decoder, const JsonNode *object, bool timed, 
         PUSH(decoder->arena, &result->counters,
              (NamedValue){item->key, decode_number(decoder, item, "counters")});
     part = member(decoder, object, "listings", NODE_ARRAY, OPTIONAL);
-    if (is_repeated(part, decoder->listings))
-        result->listings = result[-1].listings;
+    if ((sharer = sharer_of(part, earlier)))
+        result->listings = sharer->listings;
     else
         EACH_JSON (item, part)
             decode_listing(decoder, item, APPEND(decoder->arena, &result->listings));
-    decoder->listings = json_tree_first(part);
+}
+
+static void decode_results(Decoder *decoder, const JsonNode *array, bool timed, const Record *other,
+                           Record *record) {
+    const JsonNode *before = NULL,
+                   *counterpart = other ? json_tree_first(json_tree_get(other->json, "results")) : NULL;
+    for (const JsonNode *item = json_tree_first(array); item && !decoder->fault; item = item->next) {
+        size_t index = record->results.count;
+        Result *result = APPEND(decoder->arena, &record->results);
+        DecodedResult earlier[] = {{counterpart, counterpart ? &other->results.items[index] : NULL},
+                                   {before, before ? result - 1 : NULL}};
+        decode_result(decoder, item, timed, earlier, result);
+        before = item;
+        counterpart = counterpart ? counterpart->next : NULL;
+    }
 }
 
 static void decode_machine(Decoder *decoder, const JsonNode *object, Machine *machine) {
@@ -338,8 +360,9 @@ GpuFacts facts_decode(Arena *arena, const JsonNode *json) {
     return machine.gpu;
 }
 
-const char *record_decode(Arena *arena, const JsonNode *json, Record *record) {
+const char *record_decode(Arena *arena, const JsonNode *json, const Record *other, Record *record) {
     Decoder state = {.arena = arena}, *decoder = &state;
+    record->json = json;
     decode_machine(decoder, member(decoder, json, "machine", NODE_OBJECT, REQUIRED), &record->machine);
     bool timed = !same(record->machine.name, STATIC_MACHINE);
     const char *language = get_text(decoder, json, "language", REQUIRED);
@@ -373,9 +396,7 @@ const char *record_decode(Arena *arena, const JsonNode *json, Record *record) {
     record->conditions =
         (Conditions){get_text(decoder, part, "host_cpu", OPTIONAL), get_text(decoder, part, "link", OPTIONAL),
                      get_bounded(decoder, part, "sm_clock", LARGEST_COUNT)};
-    part = member(decoder, json, "results", NODE_ARRAY, REQUIRED);
-    for (const JsonNode *item = json_tree_first(part); item && !decoder->fault; item = item->next)
-        decode_result(decoder, item, timed, APPEND(arena, &record->results));
+    decode_results(decoder, member(decoder, json, "results", NODE_ARRAY, REQUIRED), timed, other, record);
     require(decoder, record->results.count > 0, "results");
     return decoder->fault;
 }

@@ -26,14 +26,14 @@ static void forget_wrong_facts(Record *record) {
             record->machine.gpu.bandwidth = 0;
 }
 
-StoredRecord record_load(const Project *project, Arena *arena, const char *path, const char *machine) {
+StoredRecord record_load(const Project *project, Arena *arena, const char *path, const char *machine, const Record *other) {
     StoredRecord stored = {.machine = machine, .path = path, .state = RECORD_DAMAGED};
     int error = project_read(project, arena, path, LARGEST_FILE, &stored.bytes);
     Record *record = NULL;
     if (error)
         stored.why = arena_printf(arena, "it cannot be read: %s", project_strerror(error));
     else
-        stored.state = record_parse(arena, stored.bytes, &record, &stored.why);
+        stored.state = record_parse(arena, stored.bytes, other, &record, &stored.why);
     if (record)
         forget_wrong_facts(record);
     stored.record = record;
@@ -61,14 +61,14 @@ void record_report(const StoredRecord *stored, Diags *diags) {
 }
 
 static bool save(const Project *project, Arena *arena, const char *path, Slice text, Diags *diags) {
-    StoredRecord old = record_load(project, arena, path, NULL);
+    StoredRecord old = record_load(project, arena, path, NULL, NULL);
     if (old.state == RECORD_NEWER) {
         record_report(&old, diags);
         return false;
     }
     Record *read_back;
     const char *why;
-    if (record_parse(arena, text, &read_back, &why) != RECORD_FRESH)
+    if (record_parse(arena, text, NULL, &read_back, &why) != RECORD_FRESH)
         return diag_error(diags, IN_FILE(path), "the new record was not saved: %s", why);
     if (text.size > LARGEST_FILE)
         return diag_error(diags, IN_FILE(path), "the record passes the limit of %d MiB: show fewer listings",

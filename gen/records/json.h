@@ -12,8 +12,9 @@ enum { JSON_DIGITS = 15 };
 
 json_t *record_encode(const Record *record);
 
-/* The record points into the tree. Gives NULL, or the name of the first member that is not as it must be. */
-const char *record_decode(Arena *arena, const JsonNode *json, Record *record);
+/* The record points into the tree, and into `other` if the tree was read beside that one's. Gives NULL, or
+ * the name of the first member that is not as it must be. */
+const char *record_decode(Arena *arena, const JsonNode *json, const Record *other, Record *record);
 
 /* The facts in a record's `machine`, as far as they are valid. */
 GpuFacts facts_decode(Arena *arena, const JsonNode *json);

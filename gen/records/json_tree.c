@@ -1,7 +1,8 @@
 /* Recursive descent over a copy of the text. The copy ends with a NUL, which no rule accepts, so no rule
  * checks for the end. A string is unescaped where it lies, since that never makes it longer.
  *
- * A sweep's results mostly repeat their counts and listings, which are then read only once. */
+ * A sweep's results mostly repeat their counts and listings, and so do two machines' records of one table.
+ * These are then read only once. */
 #include "records/json_tree.h"
 
 #include <ctype.h>
@@ -109,49 +110,65 @@ static bool read_number(JsonReader *reader, Number *number) {
     return number->kind == NUMBER_WHOLE ? errno == 0 : isfinite(number->real);
 }
 
-static JsonNode *read_value(JsonReader *reader, int depth, const JsonNode *before);
+/* What a value may repeat: whatever stands in its place in the array's item before, and in the other tree.
+ * Either may be NULL. */
+typedef struct {
+    const JsonNode *before, *other;
+} Precedents;
 
-/* `before` is what stood in this place in the array's item before, or NULL. */
-static bool read_items(JsonReader *reader, JsonNode *parent, int depth, const JsonNode *before) {
+static JsonNode *read_value(JsonReader *reader, int depth, Precedents precedents);
+
+static const JsonNode *next_of(const JsonNode *node) {
+    return node ? node->next : NULL;
+}
+
+static bool read_items(JsonReader *reader, JsonNode *parent, int depth, Precedents of_parent) {
     bool keyed = parent->kind == NODE_OBJECT;
     reader->at++;
     if (accept_char(reader, keyed ? '}' : ']'))
         return true;
-    const JsonNode **link = &parent->first, *last = NULL,
-                   *counterpart = keyed ? json_tree_first(before) : NULL;
+    const JsonNode **link = &parent->first;
+    Precedents precedents = {keyed ? json_tree_first(of_parent.before) : NULL,
+                             json_tree_first(of_parent.other)};
     do {
         const char *key = keyed ? read_string(reader) : NULL;
         if (keyed && !(key && accept_char(reader, ':')))
             return false;
-        JsonNode *item = read_value(reader, depth + 1, keyed ? counterpart : last);
+        JsonNode *item = read_value(reader, depth + 1, precedents);
         if (!item)
             return false;
         item->key = key;
-        last = *link = item;
+        *link = item;
         link = &item->next;
         parent->count++;
-        counterpart = counterpart ? counterpart->next : NULL;
+        precedents = (Precedents){keyed ? next_of(precedents.before) : item, next_of(precedents.other)};
     } while (accept_char(reader, ','));
     return accept_char(reader, keyed ? '}' : ']');
 }
 
-/* An array or an object. */
-static bool read_container(JsonReader *reader, JsonNode *node, int depth, const JsonNode *before) {
+static bool accept_repeat(JsonReader *reader, JsonNode *node, const JsonNode *earlier) {
     size_t start = (size_t)(reader->at - reader->copy);
-    if (json_tree_first(before) && before->source.size <= reader->text.size - start &&
-        memcmp(before->source.data, reader->text.data + start, before->source.size) == 0) {
-        *node = (JsonNode){before->kind, before->count, .first = before->first, .source = before->source};
-        reader->at += before->source.size;
+    if (!json_tree_first(earlier) || earlier->source.size > reader->text.size - start ||
+        memcmp(earlier->source.data, reader->text.data + start, earlier->source.size) != 0)
+        return false;
+    *node = (JsonNode){earlier->kind, earlier->count, .first = earlier->first, .source = earlier->source};
+    reader->at += earlier->source.size;
+    return true;
+}
+
+/* An array or an object. */
+static bool read_container(JsonReader *reader, JsonNode *node, int depth, Precedents precedents) {
+    if (accept_repeat(reader, node, precedents.other) || accept_repeat(reader, node, precedents.before))
         return true;
-    }
+    size_t start = (size_t)(reader->at - reader->copy);
     node->kind = *reader->at == '{' ? NODE_OBJECT : NODE_ARRAY;
-    if (depth >= DEEPEST || !read_items(reader, node, depth, before))
+    if (depth >= DEEPEST || !read_items(reader, node, depth, precedents))
         return false;
     node->source = (Slice){reader->text.data + start, (size_t)(reader->at - reader->copy) - start};
     return true;
 }
 
-static JsonNode *read_value(JsonReader *reader, int depth, const JsonNode *before) {
+static JsonNode *read_value(JsonReader *reader, int depth, Precedents precedents) {
     static const char *const words[] = {[NODE_NULL] = "null", [NODE_FALSE] = "false", [NODE_TRUE] = "true"};
     JsonNode *node = NEW(reader->arena, JsonNode);
     char first = peek(reader);
@@ -160,7 +177,7 @@ static JsonNode *read_value(JsonReader *reader, int depth, const JsonNode *befor
         node->kind = NODE_STRING;
         valid = (node->text = read_string(reader));
     } else if (first == '{' || first == '[') {
-        valid = read_container(reader, node, depth, before);
+        valid = read_container(reader, node, depth, precedents);
     } else if (first == 'n' || first == 'f' || first == 't') {
         node->kind = first == 'n' ? NODE_NULL : first == 'f' ? NODE_FALSE : NODE_TRUE;
         valid = accept_word(reader, words[node->kind]);
@@ -171,12 +188,12 @@ static JsonNode *read_value(JsonReader *reader, int depth, const JsonNode *befor
     return valid ? node : NULL;
 }
 
-const JsonNode *json_tree_read(Arena *arena, Slice text) {
+const JsonNode *json_tree_read(Arena *arena, Slice text, const JsonNode *other) {
     if (text_find_invalid(text))
         return NULL;
     char *copy = slice_copy(arena, text);
     JsonReader reader = {arena, text, copy, copy};
-    const JsonNode *root = read_value(&reader, 0, NULL);
+    const JsonNode *root = read_value(&reader, 0, (Precedents){.other = other});
     return peek(&reader) ? NULL : root;
 }
 

@@ -26,9 +26,9 @@ typedef struct JsonNode {
 /* NULL unless the text is JSON, except that a string may hold a bare tab or the like. Only a node's `source`
  * points into the text.
  *
- * An array or object that repeats, byte for byte, what stood in its place in an array's item before, shares
- * that one's items. */
-const JsonNode *json_tree_read(Arena *arena, Slice text);
+ * An array or object shares the items of one that it repeats byte for byte, and that stands in its place in
+ * an array's item before, or in the `other` tree. That may be NULL, and else must last as long as this. */
+const JsonNode *json_tree_read(Arena *arena, Slice text, const JsonNode *other);
 
 /* Each of these takes NULL, or a node of another kind, and then gives NULL or no number. */
 const JsonNode *json_tree_first(const JsonNode *node);

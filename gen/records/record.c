@@ -119,7 +119,7 @@ static bool has_too_many_values(Slice text) {
     return count > MOST_VALUES;
 }
 
-RecordState record_parse(Arena *arena, Slice text, Record **record, const char **why) {
+RecordState record_parse(Arena *arena, Slice text, const Record *other, Record **record, const char **why) {
     *record = NULL;
     if (has_too_many_values(text)) {
         *why = arena_printf(arena, "it passes the limit of %d values", MOST_VALUES);
@@ -128,7 +128,7 @@ RecordState record_parse(Arena *arena, Slice text, Record **record, const char *
     bool whole = is_whole_as_written(text);
     if (!whole)
         text = text_normalize(arena, text);
-    const JsonNode *json = json_tree_read(arena, text);
+    const JsonNode *json = json_tree_read(arena, text, other ? other->json : NULL);
     if (!json) {
         *why = describe_syntax(arena, text);
         return RECORD_DAMAGED;
@@ -140,7 +140,7 @@ RecordState record_parse(Arena *arena, Slice text, Record **record, const char *
         return RECORD_NEWER;
     }
     Record *found = NEW(arena, Record);
-    const char *fault = format == RECORD_FORMAT ? record_decode(arena, json, found) : "format";
+    const char *fault = format == RECORD_FORMAT ? record_decode(arena, json, other, found) : "format";
     if (fault || !(whole || is_whole_reformatted(text, found))) {
         *why = whole ? arena_printf(arena, "its `%s` is not valid", fault)
                      : "its content does not match its checksum";
@@ -157,7 +157,7 @@ bool record_peek(Arena *arena, Slice text, Digest *plan, GpuFacts *gpu) {
     if (find_text(head, "\"plan\"") && find_text(head, "\"machine\""))
         text = slice(arena_printf(arena, "%.*s}", (int)head.size, head.data));
     const JsonNode *json =
-        has_too_many_values(text) ? NULL : json_tree_read(arena, text_normalize(arena, text));
+        has_too_many_values(text) ? NULL : json_tree_read(arena, text_normalize(arena, text), NULL);
     const char *hash = json_tree_text(json_tree_get(json, "plan"));
     const JsonNode *machine = json_tree_get(json, "machine");
     snprintf(plan->hex, sizeof plan->hex, "%s", hash ? hash : "");

@@ -121,6 +121,8 @@ typedef struct {
     Inputs inputs;        /* every project file that the compiler read, sorted */
     Inputs also_found;    /* other files that the search for includes finds: see include_search.h */
     LIST(Result) results; /* one for each of the plan's cases, in order */
+
+    const struct JsonNode *json; /* that it was read from; NULL if it was just measured */
 } Record;
 
 /* Whether Assay 0.1 measured it. Such a record lacks what was added since, and may have a known fault. */
@@ -133,8 +135,9 @@ void record_format(Buf *out, const Record *record);
 
 typedef enum { RECORD_FRESH, RECORD_STALE, RECORD_DAMAGED, RECORD_NEWER } RecordState;
 
-/* RECORD_FRESH if the text is a whole record, whatever its plan. Else `*why` says what was found. */
-RecordState record_parse(Arena *arena, Slice text, Record **record, const char **why);
+/* RECORD_FRESH if the text is a whole record, whatever its plan. Else `*why` says what was found.
+ * `other` is NULL, or another machine's record in the same arena, with which this shares what it repeats. */
+RecordState record_parse(Arena *arena, Slice text, const Record *other, Record **record, const char **why);
 
 /* Reads just the plan's hash and the device's facts, quickly and without checking anything. */
 bool record_peek(Arena *arena, Slice text, Digest *plan, GpuFacts *gpu);

@@ -64,7 +64,7 @@ void store_hold(Store *store, const char *slug, const char *table, const Record 
     stored->path = record_path(arena, slug, table, stored->machine);
     stored->bytes = slice(buf_finish(&text, arena));
     Record *parsed = NULL;
-    stored->state = record_parse(arena, stored->bytes, &parsed, &stored->why);
+    stored->state = record_parse(arena, stored->bytes, NULL, &parsed, &stored->why);
     stored->record = stored->state == RECORD_FRESH ? parsed : NULL;
     map_put(arena, &store->held, path_prefix(arena, slug, table), stored);
 }
@@ -127,7 +127,8 @@ static void find_in_place(Search *search, const char *slug, const char *machine)
             (held && same(place.machine, held->machine)) ||
             (machine && search->plan->timed && !same(place.machine, machine)))
             continue;
-        add_found(search, record_load(search->store->project, search->arena, *path, place.machine));
+        const Record *other = search->found.count ? search->found.items[search->found.count - 1].record : NULL;
+        add_found(search, record_load(search->store->project, search->arena, *path, place.machine, other));
     }
 }
 
@@ -215,7 +216,7 @@ static void adopt(Search *search, const char *path) {
     StoredRecord *own = stored_for(search, place.machine);
     if (own && (own->state == RECORD_FRESH || own->state == RECORD_NEWER || same(own->path, path)))
         return;
-    StoredRecord stored = record_load(search->store->project, search->arena, path, place.machine);
+    StoredRecord stored = record_load(search->store->project, search->arena, path, place.machine, NULL);
     search->found.consulted_entries = true;
     if (!stored.record || is_in_use(search, place, stored.record))
         return;

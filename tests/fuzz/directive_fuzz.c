@@ -16,7 +16,7 @@ static void check_round_trip(const Workshop *workshop, Arena *arena, const Plan 
     Record *record;
     const char *why;
     record_format(&text, fake_record(workshop->project, arena, plan, &(Fake){0}));
-    if (record_parse(arena, buf_slice(&text), &record, &why) != RECORD_FRESH ||
+    if (record_parse(arena, buf_slice(&text), NULL, &record, &why) != RECORD_FRESH ||
         record->results.count != plan->cases.count)
         abort();
     buf_free(&text);

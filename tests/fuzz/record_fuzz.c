@@ -45,9 +45,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Arena *arena = arena_new();
     Record *record;
     const char *why;
-    record_parse(arena, (Slice){(const char *)data, size}, &record, &why);
+    record_parse(arena, (Slice){(const char *)data, size}, NULL, &record, &why);
     const char *forged = forge_checksum(arena, arena_copy(arena, data, size));
-    if (record_parse(arena, slice(forged), &record, &why) == RECORD_FRESH)
+    if (record_parse(arena, slice(forged), NULL, &record, &why) == RECORD_FRESH)
         try_as_record(workshop_state, arena, forged);
     arena_free(arena);
     workshop_leave(workshop_state);

@@ -26,7 +26,7 @@ static void assert_same_value(const JsonNode *node, const json_t *json) {
 /* Says whether the text is JSON. */
 static bool assert_agree(Arena *arena, Slice text) {
     json_t *json = json_loadb(text.data, text.size, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, NULL);
-    const JsonNode *node = json_tree_read(arena, text);
+    const JsonNode *node = json_tree_read(arena, text, NULL);
     if (!json != !node)
         fail_msg("only %s reads %.*s", json ? "jansson" : "the tree", (int)text.size, text.data);
     if (json && node)
@@ -61,7 +61,7 @@ static void items_that_repeat_are_shared_and_others_are_not(void **state) {
     Arena *arena = arena_new();
     static const char sample[] =
         "[{\"a\": [1, \"\\n\"], \"b\": {\"c\": 2}}, {\"a\": [1, \"\\n\"], \"b\": {\"c\": 2}, \"z\": 1}]";
-    const JsonNode *first = json_tree_first(json_tree_read(arena, slice(sample)));
+    const JsonNode *first = json_tree_first(json_tree_read(arena, slice(sample), NULL));
     assert_non_null(json_tree_first(json_tree_get(first, "a")));
     assert_ptr_equal(json_tree_first(json_tree_get(first, "a")),
                      json_tree_first(json_tree_get(first->next, "a")));
@@ -77,9 +77,9 @@ static void items_that_repeat_are_shared_and_others_are_not(void **state) {
 static void a_nul_and_deep_nesting_are_refused(void **state) {
     (void)state;
     Arena *arena = arena_new();
-    assert_null(json_tree_read(arena, (Slice){"[1]\0x", 5}));
-    assert_null(json_tree_read(arena, slice("\"\\u0000\"")));
-    assert_null(json_tree_read(arena, (Slice){memset(arena_alloc(arena, 1 << 20), '[', 1 << 20), 1 << 20}));
+    assert_null(json_tree_read(arena, (Slice){"[1]\0x", 5}, NULL));
+    assert_null(json_tree_read(arena, slice("\"\\u0000\""), NULL));
+    assert_null(json_tree_read(arena, (Slice){memset(arena_alloc(arena, 1 << 20), '[', 1 << 20), 1 << 20}, NULL));
     arena_free(arena);
 }
 

@@ -23,7 +23,7 @@ static char *formatted(Workshop *workshop, const Record *record) {
 static Record *parsed(Workshop *workshop, const char *text) {
     Record *record;
     const char *why = NULL;
-    if (record_parse(workshop->arena, slice(text), &record, &why) != RECORD_FRESH)
+    if (record_parse(workshop->arena, slice(text), NULL, &record, &why) != RECORD_FRESH)
         fail_msg("%s", why);
     return record;
 }
@@ -31,7 +31,7 @@ static Record *parsed(Workshop *workshop, const char *text) {
 static const char *damage(Workshop *workshop, const char *text) {
     Record *record;
     const char *why;
-    assert_int_equal(record_parse(workshop->arena, slice(text), &record, &why), RECORD_DAMAGED);
+    assert_int_equal(record_parse(workshop->arena, slice(text), NULL, &record, &why), RECORD_DAMAGED);
     assert_null(record);
     return why;
 }
@@ -201,7 +201,7 @@ static void test_no_change_of_one_byte_passes_for_another_record(void **state) {
         changed[place] = "0123456789 \t\n\",.-ae"[rand_r(&seed) % 19];
         Record *record;
         const char *why;
-        if (record_parse(workshop->arena, slice(changed), &record, &why) == RECORD_FRESH)
+        if (record_parse(workshop->arena, slice(changed), NULL, &record, &why) == RECORD_FRESH)
             assert_string_equal(formatted(workshop, record), text);
     }
 }
@@ -246,7 +246,7 @@ static void test_what_ran_is_read_back_and_checked(void **state) {
         "\"timeline\": [\"1|3|0.500|2.250\"], \"counts\"");
     Record *record;
     const char *why;
-    assert_int_equal(record_parse(arena, slice(forge_checksum(arena, text)), &record, &why), RECORD_FRESH);
+    assert_int_equal(record_parse(arena, slice(forge_checksum(arena, text)), NULL, &record, &why), RECORD_FRESH);
     const Activity *activity = &record->results.items[0].activity;
     const TimelineItem *item = activity->timeline.items;
     assert_true(activity->traced && !record->results.items[1].activity.traced);
@@ -259,7 +259,7 @@ static void test_what_ran_is_read_back_and_checked(void **state) {
     };
     for (size_t i = 0; i < COUNT(edits); i++) {
         const char *edited = forge_checksum(arena, replaced(arena, text, edits[i][0], edits[i][1]));
-        assert_int_equal(record_parse(arena, slice(edited), &record, &why), RECORD_DAMAGED);
+        assert_int_equal(record_parse(arena, slice(edited), NULL, &record, &why), RECORD_DAMAGED);
     }
 }
 
