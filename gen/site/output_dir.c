@@ -185,13 +185,33 @@ static void stage_file(OutputDir *output, const char *path, Slice bytes) {
         report_staging(output, path, error);
 }
 
+/* Takes the next file from the rest of a queue. */
+static bool next_queued(Wire *rest, const char **path, Slice *bytes) {
+    if (!rest->in.size)
+        return false;
+    wire_text(rest, path);
+    wire_slice(rest, bytes);
+    return true;
+}
+
+/* A page has a folder of its own, which `stage_file` would make only after failing to open the page. It still
+ * does so, and reports the error, wherever this fails. */
+static void make_page_folders(const OutputDir *output, const Buf *queue) {
+    const char *path;
+    Slice bytes;
+    char folder[PATH_MAX];
+    for (Wire rest = {.in = buf_slice(queue)}; next_queued(&rest, &path, &bytes);)
+        if (ends_with(path, "/index.html") &&
+            snprintf(folder, sizeof folder, "%.*s", (int)(path_name(path) - path), path) < PATH_MAX)
+            mkdirat(output->staging, folder, 0777);
+}
+
 static void stage_queue(OutputDir *output, const Buf *queue) {
-    for (Wire wire = {.in = buf_slice(queue)}; wire.in.size;) {
-        Slice path = {0}, bytes = {0};
-        wire_slice(&wire, &path);
-        wire_slice(&wire, &bytes);
-        stage_file(output, path.data, bytes);
-    }
+    const char *path;
+    Slice bytes;
+    make_page_folders(output, queue);
+    for (Wire rest = {.in = buf_slice(queue)}; next_queued(&rest, &path, &bytes);)
+        stage_file(output, path, bytes);
 }
 
 void output_put(OutputDir *output, int thread, const char *path, uint64_t key, Slice bytes) {
