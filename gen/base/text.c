@@ -7,10 +7,6 @@
 #include <stdlib.h>
 #include <utf8proc.h>
 
-Slice slice(const char *text) {
-    return (Slice){text, strlen(text)};
-}
-
 Slice slice_trim(Slice text) {
     while (text.size && isspace((unsigned char)text.data[0]))
         text.data++, text.size--;
@@ -33,32 +29,14 @@ bool slice_next(Slice *rest, char separator, Slice *part) {
     return true;
 }
 
-char *buf_reserve(Buf *buf, size_t more) {
-    if (buf->size + more >= buf->room) {
-        buf->room = 2 * buf->room + more + 64;
-        buf->data = must_realloc(buf->data, buf->room);
-    }
-    return buf->data + buf->size;
-}
-
-void buf_add(Buf *buf, const void *bytes, size_t size) {
-    char *end = buf_reserve(buf, size);
-    if (size)
-        memcpy(end, bytes, size);
-    end[size] = '\0';
-    buf->size += size;
+void buf_grow(Buf *buf, size_t more) {
+    buf->room = 2 * buf->room + more + 64;
+    buf->data = must_realloc(buf->data, buf->room);
 }
 
 void buf_add_strings(Buf *buf, Strings parts) {
     EACH (part, parts)
         buf_puts(buf, *part);
-}
-
-void buf_putc(Buf *buf, char c) {
-    char *end = buf_reserve(buf, 1);
-    end[0] = c;
-    end[1] = '\0';
-    buf->size++;
 }
 
 void buf_put_whole(Buf *buf, int64_t whole) {
@@ -104,10 +82,6 @@ char *buf_finish(Buf *buf, Arena *arena) {
     char *text = arena_copy(arena, buf->data, buf->size);
     buf_free(buf);
     return text;
-}
-
-bool same(const char *a, const char *b) {
-    return a && b ? *a == *b && strcmp(a, b) == 0 : a == b;
 }
 
 bool ends_with(const char *text, const char *suffix) {

@@ -14,9 +14,11 @@ typedef struct {
     size_t size;
 } Slice;
 
-Slice slice(const char *text);
-
 /* What is inline in this file is so because its argument is mostly a literal, whose length is then known. */
+static inline Slice slice(const char *text) {
+    return (Slice){text, strlen(text)};
+}
+
 static inline bool slice_is(Slice text, const char *other) {
     return text.size == strlen(other) && (!text.size || memcmp(text.data, other, text.size) == 0);
 }
@@ -34,10 +36,26 @@ typedef struct {
     size_t room;
 } Buf;
 
-/* Makes room for `more` bytes and a NUL, and gives the address where they go. */
-char *buf_reserve(Buf *buf, size_t more);
+void buf_grow(Buf *buf, size_t more);
 
-void buf_add(Buf *buf, const void *bytes, size_t size);
+/* Makes room for `more` bytes and a NUL, and gives the address where they go. */
+static inline char *buf_reserve(Buf *buf, size_t more) {
+    if (buf->size + more >= buf->room)
+        buf_grow(buf, more);
+    return buf->data + buf->size;
+}
+
+static inline void buf_add(Buf *buf, const void *bytes, size_t size) {
+    char *end = buf_reserve(buf, size);
+    buf->size += size;
+    if (size)
+        memcpy(end, bytes, size);
+    end[size] = '\0';
+}
+
+static inline void buf_putc(Buf *buf, char c) {
+    buf_add(buf, &c, 1);
+}
 
 static inline void buf_puts(Buf *buf, const char *text) {
     buf_add(buf, text, strlen(text));
@@ -48,7 +66,6 @@ static inline void buf_puts(Buf *buf, const char *text) {
 #define concat(arena, ...) strings_join(arena, &STRINGS(((const char *[]){__VA_ARGS__})), "")
 void buf_add_strings(Buf *buf, Strings parts);
 
-void buf_putc(Buf *buf, char c);
 void buf_put_whole(Buf *buf, int64_t whole); /* as `%d` does, at a tenth of the cost */
 void buf_printf(Buf *buf, const char *format, ...) PRINTF_LIKE(2, 3);
 void buf_truncate(Buf *buf, size_t size);
@@ -59,7 +76,9 @@ void buf_free(Buf *buf);
 char *buf_finish(Buf *buf, Arena *arena);
 
 /* Equal strings; NULL equals only NULL. */
-bool same(const char *a, const char *b);
+static inline bool same(const char *a, const char *b) {
+    return a && b ? *a == *b && strcmp(a, b) == 0 : a == b;
+}
 
 static inline bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
