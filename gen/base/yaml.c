@@ -307,7 +307,7 @@ bool yaml_fold_keys(Arena *arena, Yaml *map, Diags *diags) {
 Yaml *yaml_get(const Yaml *map, const char *key) {
     if (map && map->kind == YAML_MAP)
         EACH (member, map->children)
-            if (strcmp(member->key, key) == 0)
+            if (same(member->key, key))
                 return member;
     return NULL;
 }

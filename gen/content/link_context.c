@@ -131,6 +131,8 @@ static const char *read_text(SentenceReader *sentence, const char *start, const 
             c += strlen("&quot;") - 1;
         else if (sentence->stopped && isalnum((unsigned char)*c))
             sentence->stopped = false;
+        while (!sentence->stopped && c + 1 < end && ((c[1] >= 'a' && c[1] <= 'z') || c[1] == ' '))
+            c++;
     }
     add_text(sentence, start, c);
     return c;

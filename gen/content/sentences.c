@@ -10,16 +10,26 @@ static size_t span_of(Slice line, const char *characters) {
     return size;
 }
 
-/* If the line has one of these keys at `column`, gives what follows its colon. */
-static const char *after_key(Slice line, size_t column, const char *const *keys) {
+/* The key that a line has at `column`, and what follows its colon; or nothing. */
+typedef struct {
+    Slice name;
+    const char *after;
+} LineKey;
+
+static LineKey key_at(Slice line, size_t column) {
     const char *key = line.data + column, *end = line.data + line.size;
     const char *colon = memchr(key, ':', (size_t)(end - key));
     if (!colon || (colon + 1 < end && colon[1] != ' ' && colon[1] != '\t'))
-        return NULL;
-    Slice name = slice_trim((Slice){key, (size_t)(colon - key)});
-    for (; *keys; keys++)
-        if (name.size == strlen(*keys) && strncasecmp(name.data, *keys, name.size) == 0)
-            return colon + 1;
+        return (LineKey){0};
+    return (LineKey){slice_trim((Slice){key, (size_t)(colon - key)}), colon + 1};
+}
+
+/* If it is one of these keys, gives what follows its colon. */
+static const char *after_key(LineKey key, const char *const *keys) {
+    for (; key.name.size && *keys; keys++)
+        if ((*key.name.data | ' ') == **keys && key.name.size == strlen(*keys) &&
+            strncasecmp(key.name.data, *keys, key.name.size) == 0)
+            return key.after;
     return NULL;
 }
 
@@ -137,7 +147,7 @@ static void warn_of_kept_comment(const YamlText *source, Slice value) {
 
 /* In a value that is not quoted for the author, YAML drops ` #pragma` as a comment. That is seldom meant. */
 static void warn_of_lost_words(const YamlText *source, Slice line) {
-    for (size_t at = 1; at + 1 < line.size && !strchr("\"'", line.data[at]); at++) {
+    for (size_t at = 1; at + 1 < line.size && line.data[at] != '"' && line.data[at] != '\''; at++) {
         if (line.data[at] != '#' || line.data[at - 1] != ' ')
             continue;
         if (line.data[at + 1] == ' ')
@@ -162,17 +172,18 @@ Slice quote_sentences(Arena *arena, Slice text, Where start, IndentedKeys *inden
         size_t column = span_of(line, " -");
         if (column == line.size || (line.data[column] == '#' && !memchr(line.data, '-', column)))
             continue;
+        LineKey key = key_at(line, column);
         if (column == 0) {
-            const char *value = after_key(line, 0, lists);
+            const char *value = after_key(key, lists);
             in_list = value && !memchr(value, '[', (size_t)(line.data + line.size - value));
-            in_names = after_key(line, 0, names);
+            in_names = after_key(key, names);
             in_brackets = false;
         } else if (memchr(line.data, '-', column) || strchr("[{", line.data[column])) {
             in_brackets = strchr("[{", line.data[column]);
         }
         bool may_hold = !column || (in_list && !in_brackets);
-        const char *after = may_hold ? after_key(line, column, column ? item_keys : top_keys) : NULL;
-        if (!after && (in_names || in_list || after_key(line, column, titles)))
+        const char *after = may_hold ? after_key(key, column ? item_keys : top_keys) : NULL;
+        if (!after && (in_names || in_list || after_key(key, titles)))
             warn_of_lost_words(source, line);
         Slice value = after ? take_value(source, after, line, column, &rest) : (Slice){0};
         if (needs_quotes(value)) {

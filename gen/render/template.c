@@ -3,7 +3,7 @@
 
 #include "render/theme.h"
 
-static const char globals_key, compiled_key;
+static const char globals_key;
 
 /* Shadowing `_ENV` keeps a file from swapping it, which would last as long as the compiled function. */
 #define PRELUDE "local _ENV <const> = _ENV; local " WRITE_FUNCTION " <const> = " WRITE_FUNCTION "; "
@@ -62,8 +62,6 @@ void templates_open(lua_State *lua) {
     set_function(lua, "__newindex", refuse_new_global);
     lua_setmetatable(lua, -2);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, &globals_key);
-    lua_newtable(lua);
-    lua_rawsetp(lua, LUA_REGISTRYINDEX, &compiled_key);
     lua_settop(lua, globals - 1);
 }
 
@@ -99,17 +97,17 @@ static void compile(RenderContext *ctx, const char *name) {
 }
 
 void template_push(RenderContext *ctx, const char *name) {
-    lua_State *lua = ctx->lua;
+    RendererState *kept = ctx->kept;
     ctx->lines_down = 0;
-    luaL_checkstack(lua, 4, NULL);
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, &compiled_key);
-    if (lua_getfield(lua, -1, name) == LUA_TNIL) {
-        lua_pop(lua, 1);
+    luaL_checkstack(ctx->lua, 4, NULL);
+    const int *reference = map_get(&kept->templates, name);
+    if (!reference) {
         compile(ctx, name);
-        lua_pushvalue(lua, -1);
-        lua_setfield(lua, -3, name);
+        int made = luaL_ref(ctx->lua, LUA_REGISTRYINDEX);
+        reference = (const int *)arena_copy(kept->arena, &made, sizeof made);
+        map_put(kept->arena, &kept->templates, arena_strdup(kept->arena, name), reference);
     }
-    lua_replace(lua, -2);
+    lua_rawgeti(ctx->lua, LUA_REGISTRYINDEX, *reference);
 }
 
 void template_run(RenderContext *ctx, const char *name, Value argument) {

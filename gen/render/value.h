@@ -15,7 +15,8 @@
 /* What a renderer keeps from page to page, outside Lua. */
 typedef struct {
     Arena *arena;
-    Steps steps;                /* of the templates that it has compiled */
+    Map templates;              /* those that it has compiled, by name, to their place in Lua's registry */
+    Steps steps;                /* of those */
     struct EscapedCard **cards; /* by their index; NULL until a page shows one */
 } RendererState;
 
