@@ -214,18 +214,11 @@ static void stage_queue(OutputDir *output, const Buf *queue) {
         stage_file(output, path, bytes);
 }
 
-void output_put(OutputDir *output, int thread, const char *path, uint64_t key, Slice bytes) {
-    if (!add_changed(output, (OutputFile){path, key, hash_bytes(0, bytes.data, bytes.size)}))
-        return;
-    if (bytes.size > LARGEST_QUEUED) {
-        stage_file(output, path, bytes);
-        return;
-    }
+/* Writes the queued files, if they come to `least` bytes. Other threads fill the spare queue meanwhile. */
+static void write_burst(OutputDir *output, size_t least) {
     Buf full = {0};
     pthread_mutex_lock(&output->lock);
-    wire_text(&(Wire){.out = &output->queue}, &path);
-    wire_slice(&(Wire){.out = &output->queue}, &bytes);
-    if (output->queue.size >= (thread == 0 ? BURST_BYTES : OVERDUE_BYTES)) {
+    if (output->queue.size >= least) {
         full = output->queue;
         output->queue = output->spare_queue;
         output->spare_queue = (Buf){0};
@@ -239,6 +232,26 @@ void output_put(OutputDir *output, int thread, const char *path, uint64_t key, S
     buf_free(&output->spare_queue);
     output->spare_queue = full;
     pthread_mutex_unlock(&output->lock);
+}
+
+void output_put(OutputDir *output, int thread, const char *path, uint64_t key, Slice bytes) {
+    if (!add_changed(output, (OutputFile){path, key, hash_bytes(0, bytes.data, bytes.size)}))
+        return;
+    if (bytes.size > LARGEST_QUEUED) {
+        stage_file(output, path, bytes);
+        return;
+    }
+    pthread_mutex_lock(&output->lock);
+    if (!output->queue.size)
+        buf_reserve(&output->queue, OVERDUE_BYTES);
+    wire_text(&(Wire){.out = &output->queue}, &path);
+    wire_slice(&(Wire){.out = &output->queue}, &bytes);
+    pthread_mutex_unlock(&output->lock);
+    write_burst(output, thread == 0 ? BURST_BYTES : OVERDUE_BYTES);
+}
+
+void output_flush(OutputDir *output) {
+    write_burst(output, 1);
 }
 
 void output_copy(OutputDir *output, const char *path, const ProjectFile *file) {
@@ -306,7 +319,7 @@ static bool check_folders(const OutputDir *output, Diags *diags) {
 
 bool output_commit(OutputDir *output, Diags *diags) {
     struct stat status;
-    stage_queue(output, &output->queue);
+    output_flush(output);
     diags_merge(diags, &output->failures);
     if (output->failures.errors)
         return false;

@@ -32,7 +32,7 @@ OutputDir *output_begin(const Project *project, const char *folder, const Output
 /* An output that finds what is wrong with its files as a whole, but writes nothing and needs no lock. */
 OutputDir *output_begin_trial(const Project *project, const char *folder, Diags *diags);
 
-/* The next four may be called from several threads at once. */
+/* The next five may be called from several threads at once. */
 
 /* Whether the folder has this file, and it was put with `key`. A NULL key matches any. */
 bool output_has(const OutputDir *output, const char *path, const uint64_t *key);
@@ -44,7 +44,10 @@ void output_keep(OutputDir *output, const char *path);
  * `Task`. */
 void output_put(OutputDir *output, int thread, const char *path, uint64_t key, Slice bytes);
 
-/* The same for a file of the project, which is copied piece by piece and must still be as it was read. */
+/* Writes what `output_put` has held back, which the commit would otherwise do. */
+void output_flush(OutputDir *output);
+
+/* As `output_put`, for a file of the project, which is copied piece by piece and must still be as it was read. */
 void output_copy(OutputDir *output, const char *path, const ProjectFile *file);
 
 /* Keeps the file of the last build, if there is one and nothing has taken its path. */

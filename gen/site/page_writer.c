@@ -106,8 +106,20 @@ static bool render_site_page(const SitePages *run, SitePage *page, Buf *out, int
     return render_index_page(renderer, scratch, run->names, page->number, out, &page->diags);
 }
 
+static void write_assets(const PageWriter *writer, int thread) {
+    Attachments assets = theme_assets(writer->view.theme, site_scratch(writer->site, thread));
+    EACH (asset, assets)
+        output_put(writer->output, thread, asset->path, 0, asset->bytes);
+    output_flush(writer->output);
+}
+
+/* One task more than there are pages writes the rest, while the slowest page is still being rendered. */
 static void site_page_task(void *context, size_t index, int thread) {
     SitePages *run = context;
+    if (index == run->pages.count) {
+        write_assets(run->writer, thread);
+        return;
+    }
     SitePage *page = &run->pages.items[index];
     Buf text = {0};
     /* A page that drew a warning gets no key, so that the next build makes it, and warns, again. */
@@ -149,10 +161,7 @@ void page_writer_indexes(PageWriter *writer, IndexKeys keys, Diags *diags) {
         if (!(*section)->intro)
             keep_or_queue(&run,
                           (SitePage){PAGE_SECTION, (*section)->page, keys.catalog, .section = *section});
-    Attachments assets = theme_assets(writer->view.theme, arena);
-    EACH (asset, assets)
-        output_put(writer->output, 0, asset->path, 0, asset->bytes);
-    parallel_for(site->threads, run.pages.count, site_page_task, &run);
+    parallel_for(site->threads, run.pages.count + 1, site_page_task, &run);
     EACH (page, run.pages)
         diags_merge(diags, &page->diags);
 }
