@@ -41,23 +41,3 @@ void parallel_for(int threads, size_t count, Task *task, void *context) {
     while (extra)
         pthread_join(started[--extra], NULL);
 }
-
-/* The tasks are laid out in one row for each thread, and taken column by column. */
-typedef struct {
-    Task *task;
-    void *context;
-    size_t count, rows, columns;
-} Spread;
-
-static void spread_task(void *context, size_t position, int thread) {
-    const Spread *spread = context;
-    size_t index = position % spread->rows * spread->columns + position / spread->rows;
-    if (index < spread->count)
-        spread->task(spread->context, index, thread);
-}
-
-void parallel_spread(int threads, size_t count, Task *task, void *context) {
-    size_t rows = threads < 2 || count < (size_t)threads ? 1 : (size_t)threads;
-    Spread spread = {task, context, count, rows, (count + rows - 1) / rows};
-    parallel_for(threads, spread.rows * spread.columns, spread_task, &spread);
-}

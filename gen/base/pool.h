@@ -15,8 +15,4 @@ typedef void Task(void *context, size_t index, int thread);
 /* Starts tasks 0 to `count` - 1 in order, and returns when all have ended. The caller is thread 0. */
 void parallel_for(int threads, size_t count, Task *task, void *context);
 
-/* The same, but the tasks that run at once lie far apart. Neighbouring entries share a folder, to which Linux
- * lets only one thread at a time add a page, so this saves 8% of a build of 1,000 plain pages. */
-void parallel_spread(int threads, size_t count, Task *task, void *context);
-
 #endif

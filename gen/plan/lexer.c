@@ -71,8 +71,18 @@ bool next_name(const char **cursor, Slice *name) {
     return false;
 }
 
+/* Whether the text stands anywhere but inside a longer word. Only then is it worth reading the tokens. */
+static bool may_hold(const char *expression, const char *token) {
+    if (!is_name(token))
+        return strstr(expression, token);
+    for (const char *at = expression; (at = strstr(at, token)); at++)
+        if ((at == expression || !is_word_character(at[-1])) && !is_word_character(at[strlen(token)]))
+            return true;
+    return false;
+}
+
 bool mentions(const char *expression, const char *name) {
-    if (!strstr(expression, name))
+    if (!may_hold(expression, name))
         return false;
     for (Slice found; next_name(&expression, &found);)
         if (slice_is(found, name))
@@ -81,7 +91,7 @@ bool mentions(const char *expression, const char *name) {
 }
 
 bool has_token(const char *expression, const char *token) {
-    if (!strstr(expression, token))
+    if (!may_hold(expression, token))
         return false;
     for (Token found; (found = token_next(&expression)).kind;)
         if (slice_is(found.text, token))

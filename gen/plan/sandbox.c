@@ -70,6 +70,8 @@ static void push_globals(lua_State *lua, const Scope *scope, const GpuFacts *gpu
 }
 
 Slice expression_lua(Arena *arena, const char *expression) {
+    if (!has_token(expression, "in"))
+        return slice(concat(arena, "return (", expression, "\n)"));
     Buf out = {0};
     buf_puts(&out, "return (");
     bool in_loop_head = false;

@@ -295,15 +295,15 @@ static void judge_dependencies(LoadedSite *site, LoadedEntries entries) {
 
 static void judge_in_rounds(LoadedSite *site, LoadedEntries entries, JudgingStep *step, void *context) {
     JudgingRound round = {entries, step, context, .skips_readers = true};
-    parallel_spread(site->threads, entries.count, round_task, &round);
+    parallel_for(site->threads, entries.count, round_task, &round);
     EACH (loaded, entries)
         if ((*loaded)->finished)
             (*loaded)->standing = standing_alone(*loaded);
     round.skips_readers = false;
-    parallel_spread(site->threads, entries.count, round_task, &round);
+    parallel_for(site->threads, entries.count, round_task, &round);
     judge_dependencies(site, entries);
     settle(site);
-    parallel_spread(site->threads, entries.count, round_task, &round);
+    parallel_for(site->threads, entries.count, round_task, &round);
 }
 
 void site_judge_all(LoadedSite *site, JudgingStep *step, void *context) {

@@ -53,7 +53,7 @@ static bool make_pages(LoadedSite *site, const Theme *theme, OutputDir *output, 
     size_t count = site->project->entries.count;
     site_build_catalog(site);
     PublishRun run = {site, page_writer_new(site, theme, false, output)};
-    parallel_spread(site->threads, count, page_task, &run);
+    parallel_for(site->threads, count, page_task, &run);
     for (size_t i = 0; i < count; i++)
         diags_merge(diags, &site->entries[i].diags);
     if (!diags->errors)

@@ -9,6 +9,7 @@ local grids, lead_rows = {}, lead.rows
 
 -- A sweep that reads `gpu.*` may take other values on another card.
 local function has_same_lines(rows)
+  if not measured.uses_gpu then return true end
   if #rows ~= #lead_rows then return false end
   for line = 1, #rows do
     local sweep, lead_sweep = rows[line].sweep, lead_rows[line].sweep
