@@ -19,8 +19,10 @@ Strings added_names_in(Arena *arena, const char *code) {
     for (const Metric *metric = metrics; code && metric->name; metric++)
         if (metric->traits & METRIC_ADDED && strstr(code, metric->name) && reads_metric(code, metric->name))
             PUSH(arena, &names, metric->name);
-    for (const Fact *fact = gpu_facts; code && fact->name; fact++)
-        if (fact->kind == FACT_ADDED && strstr(code, fact->name) && reads_fact(code, fact))
+    if (!code || !strstr(code, "gpu"))
+        return names;
+    for (const Fact *fact = gpu_facts; fact->name; fact++)
+        if (fact->kind == FACT_ADDED && reads_fact(code, fact))
             PUSH(arena, &names, arena_printf(arena, "gpu.%s", fact->name));
     return names;
 }

@@ -42,14 +42,6 @@ static void wire_status(Wire *wire, EntryStatus *status) {
     }
 }
 
-uint64_t status_hash(EntryStatus *status) {
-    Buf bytes = {0};
-    wire_status(&(Wire){.out = &bytes}, status);
-    uint64_t hash = hash_bytes(0, bytes.data, bytes.size);
-    buf_free(&bytes);
-    return hash;
-}
-
 static void wire_entry(Wire *wire, LoadedEntry *loaded) {
     if (!wire->out)
         loaded->status.card = loaded->card = NEW(wire->arena, Card);
@@ -62,7 +54,6 @@ static void wire_entry(Wire *wire, LoadedEntry *loaded) {
         WIRE(wire, read->hash);
         WIRE(wire, read->name_hash);
     }
-    wire_status(wire, &loaded->status);
     WIRE(wire, loaded->passes_alone);
     WIRE_EACH (wire, dependency, loaded->dependencies) {
         wire_text(wire, &dependency->slug);
@@ -112,6 +103,7 @@ Cache *cache_load(Arena *arena) {
         WIRE(wire, position);
         assert(position < cache->entries.count);
         wire_entry(wire, &cache->entries.items[position]);
+        wire_status(wire, &cache->entries.items[position].status);
     }
     wire_ending(wire, cache);
     return cache;
@@ -153,14 +145,18 @@ CacheWriter *cache_begin(const LoadedSite *site) {
     return writer;
 }
 
-void cache_add(CacheWriter *writer, size_t position, int thread) {
+uint64_t cache_add(CacheWriter *writer, size_t position, int thread) {
     Buf pending = writer->pending[thread]; /* a copy, since the threads' buffers share cache lines */
     Wire *wire = &(Wire){.out = &pending};
     WIRE(wire, position);
     wire_entry(wire, &writer->site->entries[position]);
+    size_t start = pending.size;
+    wire_status(wire, &writer->site->entries[position].status);
+    uint64_t status_hash = hash_bytes(0, pending.data + start, pending.size - start);
     if (pending.size >= PIECE_BYTES)
         write_pending(writer, &pending);
     writer->pending[thread] = pending;
+    return status_hash;
 }
 
 void cache_end(CacheWriter *writer, Cache *cache) {

@@ -29,14 +29,11 @@ typedef struct CacheWriter CacheWriter;
 CacheWriter *cache_begin(const LoadedSite *site);
 
 /* Takes one of the site's entries, of which only `coverage.idle_on` may still change. `thread` is as in
- * `parallel_for`. */
-void cache_add(CacheWriter *writer, size_t position, int thread);
+ * `parallel_for`. Gives a hash of all that the review page shows of the entry beyond its card. */
+uint64_t cache_add(CacheWriter *writer, size_t position, int thread);
 
 /* Puts the cache in place, once every entry has been added. With no `cache`, drops it. `writer` may be NULL.
  */
 void cache_end(CacheWriter *writer, Cache *cache);
-
-/* A hash of all that the review page shows of an entry beyond its card. */
-uint64_t status_hash(EntryStatus *status);
 
 #endif

@@ -171,9 +171,8 @@ static bool page_step(void *context, size_t index, int thread) {
     LoadedEntry *loaded = &preview->site->entries[index];
     if (!keep_or_write_page(preview, loaded, thread))
         return false;
-    preview->status_hashes[index] = status_hash(&loaded->status);
     if (preview->next_cache)
-        cache_add(preview->next_cache, index, thread);
+        preview->status_hashes[index] = cache_add(preview->next_cache, index, thread);
     return true;
 }
 

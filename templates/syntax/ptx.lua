@@ -8,6 +8,7 @@ local special = "%" * (P("tid") + "ntid" + "ctaid" + "nctaid" + "laneid" + "warp
 
 return {
   rules = {
+    {"plain", S(" \t\n,;()[]{}+-") ^ 1},
     {"comment", common.c_comment},
     {"string", common.quoted('"')},
     {"builtin", special},
