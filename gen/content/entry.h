@@ -23,7 +23,7 @@ typedef struct {
     const char *fragment; /* without its `#`, or NULL */
     const char *heading;  /* the id of a heading with the fragment as its words, as Obsidian links to one */
     bool image;
-    bool raw;       /* it stands in raw HTML */
+    bool raw; /* it stands in raw HTML */
     Where where;
 } Link;
 

@@ -16,10 +16,10 @@ typedef struct {
     const Link *links;
     Prose *sentences; /* for each of those */
     Map quoted;       /* the slugs for which a link has its sentence */
-    Prose spans;  /* of the sentence so far */
-    bool linked;  /* one of those is a link */
-    bool in_tag;  /* of raw HTML, which an attribute's piece interrupts */
-    bool stopped; /* by a full stop, so that the next space ends it */
+    Prose spans;      /* of the sentence so far */
+    bool linked;      /* one of those is a link */
+    bool in_tag;      /* of raw HTML, which an attribute's piece interrupts */
+    bool stopped;     /* by a full stop, so that the next space ends it */
 } SentenceReader;
 
 static Piece html_piece(Slice html) {

@@ -26,7 +26,8 @@ static void forget_wrong_facts(Record *record) {
             record->machine.gpu.bandwidth = 0;
 }
 
-StoredRecord record_load(const Project *project, Arena *arena, const char *path, const char *machine, const Record *other) {
+StoredRecord record_load(const Project *project, Arena *arena, const char *path, const char *machine,
+                         const Record *other) {
     StoredRecord stored = {.machine = machine, .path = path, .state = RECORD_DAMAGED};
     int error = project_read(project, arena, path, LARGEST_FILE, &stored.bytes);
     Record *record = NULL;

@@ -27,7 +27,8 @@ typedef struct {
 
 /* A whole record counts as fresh until it is assessed. It must be of `machine`, unless that is NULL.
  * `other` is as for `record_parse`. */
-StoredRecord record_load(const Project *project, Arena *arena, const char *path, const char *machine, const Record *other);
+StoredRecord record_load(const Project *project, Arena *arena, const char *path, const char *machine,
+                         const Record *other);
 void record_reject(StoredRecord *stored, const char *why);
 
 /* Warns of a damaged record; a newer one is an error. */

@@ -127,7 +127,8 @@ static void find_in_place(Search *search, const char *slug, const char *machine)
             (held && same(place.machine, held->machine)) ||
             (machine && search->plan->timed && !same(place.machine, machine)))
             continue;
-        const Record *other = search->found.count ? search->found.items[search->found.count - 1].record : NULL;
+        const Record *other =
+            search->found.count ? search->found.items[search->found.count - 1].record : NULL;
         add_found(search, record_load(search->store->project, search->arena, *path, place.machine, other));
     }
 }

@@ -124,7 +124,8 @@ static inline Value text_value(const char *text) {
 
 /* A text, with what `escape_html` makes of it. Lua gets the one, and a page the other. */
 static inline Value escaped_value(const char *text, Slice html) {
-    return html.size ? (Value){.type = VALUE_ESCAPED, .data = html.data, .owner = text, .size = html.size} : NIL;
+    return html.size ? (Value){.type = VALUE_ESCAPED, .data = html.data, .owner = text, .size = html.size}
+                     : NIL;
 }
 
 static inline Value object_value(const Class *class, const void *data, const void *owner) {

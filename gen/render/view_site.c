@@ -143,5 +143,5 @@ static Value status_field(const FieldQuery *query) {
 }
 
 const Class site_class = {"the site", site_field}, page_class = {"the page", page_field},
-            section_class = {"this section", section_field},
-            reason_class = {"a reason", reason_field}, status_class = {"a standing", status_field};
+            section_class = {"this section", section_field}, reason_class = {"a reason", reason_field},
+            status_class = {"a standing", status_field};

@@ -66,7 +66,8 @@ void site_parse_entry(LoadedSite *site, LoadedEntry *loaded, int thread) {
     reads_log_to(&loaded->reads, arena);
     loaded->entry = entry_load(site->project, arena, loaded->file, &loaded->diags);
     if (!loaded->card && !loaded->entry->expressions.count)
-        loaded->card = card_make(arena, loaded->entry, link_sentences(site_scratch(site, thread), loaded->entry), NULL);
+        loaded->card =
+            card_make(arena, loaded->entry, link_sentences(site_scratch(site, thread), loaded->entry), NULL);
     reads_log_to(NULL, NULL);
 }
 

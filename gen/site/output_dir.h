@@ -47,7 +47,8 @@ void output_put(OutputDir *output, int thread, const char *path, uint64_t key, S
 /* Writes what `output_put` has held back, which the commit would otherwise do. */
 void output_flush(OutputDir *output);
 
-/* As `output_put`, for a file of the project, which is copied piece by piece and must still be as it was read. */
+/* As `output_put`, for a file of the project, which is copied piece by piece and must still be as it was
+ * read. */
 void output_copy(OutputDir *output, const char *path, const ProjectFile *file);
 
 /* Keeps the file of the last build, if there is one and nothing has taken its path. */

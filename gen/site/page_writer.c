@@ -124,7 +124,8 @@ static void site_page_task(void *context, size_t index, int thread) {
     Buf text = {0};
     /* A page that drew a warning gets no key, so that the next build makes it, and warns, again. */
     if (render_site_page(run, page, &text, thread))
-        output_put(run->writer->output, thread, page->path, page->diags.list.count ? 0 : page->key, buf_slice(&text));
+        output_put(run->writer->output, thread, page->path, page->diags.list.count ? 0 : page->key,
+                   buf_slice(&text));
     buf_free(&text);
 }
 

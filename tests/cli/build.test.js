@@ -123,6 +123,14 @@ test("pages are the same bytes on one thread and on eight, with no data race", (
   assert.deepEqual(build("8", programs.thread), alone);
 });
 
+test("several bursts of pages are all written, by whichever thread", () => {
+  const words = (page) => Array.from({ length: 5000 }, (_, i) => `w${page}x${i}`).join(" ");
+  const files = Array.from({ length: 60 }, (_, i) => [`entries/s${i % 3}/deep/e${i}.md`, entry({ title: `E${i}` }, words(i))]);
+  const project = new Project(Object.fromEntries(files));
+  project.ok("build", "-j", "8", { program: programs.thread });
+  for (let i = 0; i < files.length; i++) assert.ok(project.read(`site/preview/s${i % 3}/deep/e${i}/index.html`).includes(words(i)));
+});
+
 test("no entry, image or output leaves the project through a link", () => {
   const outside = scratch();
   fs.writeFileSync(`${outside}/secret.md`, entry({ title: "Secret" }));

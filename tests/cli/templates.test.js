@@ -34,6 +34,17 @@ test("the manual's worked override gives what the manual says", () => {
   for (const line of lines.split("\n")) assert.ok(project.read(page).includes(line), line);
 });
 
+test("a card's text and address are escaped once, whether a tag writes them or Lua reads them first", () => {
+  const template = "<% local card = (...).related[1].card %><%= card.term %>|<%= (card.term) %>|<%= #card.term %>|<%= card.url %>|<%= (card.url) %>";
+  const project = withTemplate(`<% if #(...).related == 0 then return end %>${template}`, {
+    "entries/x&y/from.md": entry({ title: "From", related: `["x&y/it's"]` }),
+    "entries/x&y/it's.md": entry({ title: "To", term: `"R&D's <b>"` }),
+  });
+  project.ok("build", "--frozen");
+  const [term, address] = ["R&amp;D&#39;s &lt;b&gt;", "../it%27s/index.html"];
+  assert.equal(project.read("site/preview/x&y/from/index.html"), `${term}|${term}|9|${address}|${address}\n`);
+});
+
 test("the manual's grammar highlights", () => {
   const project = new Project({
     "templates/syntax/gcn.lua": manual.match(/```lua\n(.*?)```/s)[1],

@@ -81,7 +81,7 @@ static void paths_cannot_climb_out(void **state) {
     assert_string_equal(path_below("/project/a", "/project"), "a");
 }
 
-static void urls_between_pages_are_relative(void **state) {
+static void paths_between_pages_are_relative(void **state) {
     (void)state;
     const char *cases[][3] = {{"a/b/index.html", "a/c/index.html", "../c/index.html"},
                               {"index.html", "a b/c:d/index.html", "a b/c:d/index.html"},
@@ -105,6 +105,8 @@ static void each_context_has_its_escaper(void **state) {
             assert_contains(buf_finish(&out, arena), ";");
         }
     }
+    escape_path(&out, slice("a b/c:d/<&'\">.html"));
+    assert_string_equal(buf_finish(&out, arena), "a%20b/c%3Ad/%3C%26%27%22%3E.html");
     escape_json(&out, slice("</script>\"\\\n"));
     assert_string_equal(buf_finish(&out, arena), "\"\\u003c/script>\\\"\\\\\\u000a\"");
     escape_shell(&out, "it's $(x)");
@@ -210,7 +212,7 @@ int main(void) {
         cmocka_unit_test(dates_are_read_as_people_write_them),
         cmocka_unit_test(ambiguous_and_unreal_dates_are_errors),
         cmocka_unit_test(paths_cannot_climb_out),
-        cmocka_unit_test(urls_between_pages_are_relative),
+        cmocka_unit_test(paths_between_pages_are_relative),
         cmocka_unit_test(each_context_has_its_escaper),
         cmocka_unit_test(names_fold_case_space_and_unicode),
         cmocka_unit_test(slips_get_a_suggestion),

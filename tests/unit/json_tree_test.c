@@ -24,15 +24,19 @@ static void assert_same_value(const JsonNode *node, const json_t *json) {
 }
 
 /* Says whether the text is JSON. */
-static bool assert_agree(Arena *arena, Slice text) {
+static bool assert_agree_beside(Arena *arena, Slice text, const JsonNode *other) {
     json_t *json = json_loadb(text.data, text.size, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES, NULL);
-    const JsonNode *node = json_tree_read(arena, text, NULL);
+    const JsonNode *node = json_tree_read(arena, text, other);
     if (!json != !node)
         fail_msg("only %s reads %.*s", json ? "jansson" : "the tree", (int)text.size, text.data);
     if (json && node)
         assert_same_value(node, json);
     json_decref(json);
     return node;
+}
+
+static bool assert_agree(Arena *arena, Slice text) {
+    return assert_agree_beside(arena, text, NULL);
 }
 
 static void every_small_edit_is_read_as_jansson_reads_it(void **state) {
@@ -61,15 +65,19 @@ static void items_that_repeat_are_shared_and_others_are_not(void **state) {
     Arena *arena = arena_new();
     static const char sample[] =
         "[{\"a\": [1, \"\\n\"], \"b\": {\"c\": 2}}, {\"a\": [1, \"\\n\"], \"b\": {\"c\": 2}, \"z\": 1}]";
-    const JsonNode *first = json_tree_first(json_tree_read(arena, slice(sample), NULL));
+    const JsonNode *tree = json_tree_read(arena, slice(sample), NULL), *first = json_tree_first(tree);
+    assert_ptr_equal(json_tree_first(json_tree_read(arena, slice(sample), tree)), first);
     assert_non_null(json_tree_first(json_tree_get(first, "a")));
     assert_ptr_equal(json_tree_first(json_tree_get(first, "a")),
                      json_tree_first(json_tree_get(first->next, "a")));
     for (size_t at = 0; sample[at]; at++) {
         assert_false(assert_agree(arena, (Slice){sample, at}));
-        for (const char *byte = "3t]}"; *byte; byte++)
-            assert_agree(arena,
-                         slice(arena_printf(arena, "%.*s%c%s", (int)at, sample, *byte, sample + at + 1)));
+        assert_false(assert_agree_beside(arena, (Slice){sample, at}, tree));
+        for (const char *byte = "3t]}"; *byte; byte++) {
+            Slice edited = slice(arena_printf(arena, "%.*s%c%s", (int)at, sample, *byte, sample + at + 1));
+            assert_agree(arena, edited);
+            assert_agree_beside(arena, edited, tree);
+        }
     }
     arena_free(arena);
 }
@@ -79,7 +87,8 @@ static void a_nul_and_deep_nesting_are_refused(void **state) {
     Arena *arena = arena_new();
     assert_null(json_tree_read(arena, (Slice){"[1]\0x", 5}, NULL));
     assert_null(json_tree_read(arena, slice("\"\\u0000\""), NULL));
-    assert_null(json_tree_read(arena, (Slice){memset(arena_alloc(arena, 1 << 20), '[', 1 << 20), 1 << 20}, NULL));
+    assert_null(
+        json_tree_read(arena, (Slice){memset(arena_alloc(arena, 1 << 20), '[', 1 << 20), 1 << 20}, NULL));
     arena_free(arena);
 }
 

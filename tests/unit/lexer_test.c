@@ -44,9 +44,22 @@ static void test_strings_and_comments_are_left_alone(void **state) {
     assert_string_equal(strings_join(workshop->arena, &parts, "|"), "#[[a, (]]|n --[[ b, c ]]|--flag|d");
 }
 
+static void test_a_name_is_found_as_a_token_and_not_inside_one(void **state) {
+    (void)state;
+    static const char *const with[] = {"n", "min(n)", "n2 + n", "nn..n", "[[n]]n", "_n*n", "'n' .. n"},
+                             *const without[] = {"", "min", "n2 + _n", "2n", "'n'", "x -- n"};
+    for (size_t i = 0; i < COUNT(with); i++)
+        assert_true(mentions(with[i], "n") && has_token(with[i], "n"));
+    for (size_t i = 0; i < COUNT(without); i++)
+        assert_false(mentions(without[i], "n") || has_token(without[i], "n"));
+    assert_true(has_token("t.n", "n") && !mentions("t.n", "n"));
+    assert_true(has_token("a~=b", "~="));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORKSHOP_TEST(test_tokens),
+        cmocka_unit_test(test_a_name_is_found_as_a_token_and_not_inside_one),
         WORKSHOP_TEST(test_strings_and_comments_are_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

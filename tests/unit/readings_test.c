@@ -122,6 +122,8 @@ static void test_a_claim_that_shows_nothing_is_an_error_before_and_after_measuri
         {"not not (t.a.regs)", "a number where a condition belongs"},
         {"((t.a.regs) or 1) > 0", "a number where a condition belongs"},
         {"t.a.regs --[[ ) ]] and true", "a number where a condition belongs"},
+        {"same(t.a, t.a) and t.a.regs and true", "`t.a.regs` is a number where a condition belongs"},
+        {"t.a.regs < 0 and faster(t.a) and true", "takes two rows"},
         {"t.a.code and true", "text where a condition belongs"},
         {"(t.a.regs) ~= '32'", "is a number, and is compared with text"},
         {"'32' ~= t.a.regs + 1", "is a number, and is compared with text"},

@@ -137,21 +137,41 @@ static void test_times_keep_six_digits_and_any_source_is_text(void **state) {
                         "// caf\uFFFD\n\n");
 }
 
-/* Each of four results takes the code of the first, of the second, or none. */
+/* Each digit of the pattern, in base 3, gives a result the code of the first, of the second, or none. */
+static const char *with_code(Workshop *workshop, Record record, size_t count, size_t pattern) {
+    const Result kinds[] = {record.results.items[0], record.results.items[1], {0}};
+    record.results.count = record.results.room = 0;
+    for (size_t i = 0; i < count; i++, pattern /= 3) {
+        Result result = kinds[0];
+        result.counts = kinds[pattern % 3].counts;
+        result.listings = kinds[pattern % 3].listings;
+        PUSH(workshop->arena, &record.results, result);
+    }
+    return formatted(workshop, &record);
+}
+
 static void test_results_that_repeat_their_code_are_read_whole(void **state) {
     Workshop *workshop = *state;
-    Record *record = parsed(workshop, measured(workshop));
-    const Result kinds[] = {record->results.items[0], record->results.items[1], {0}};
+    const Record *record = parsed(workshop, measured(workshop));
     for (size_t pattern = 0; pattern < 81; pattern++) {
-        record->results.count = 0;
-        for (size_t i = 0, rest = pattern; i < 4; i++, rest /= 3) {
-            Result result = kinds[0];
-            result.counts = kinds[rest % 3].counts;
-            result.listings = kinds[rest % 3].listings;
-            PUSH(workshop->arena, &record->results, result);
-        }
-        const char *text = formatted(workshop, record);
+        const char *text = with_code(workshop, *record, 4, pattern);
         assert_string_equal(formatted(workshop, parsed(workshop, text)), text);
+    }
+}
+
+static void test_a_record_shares_only_what_it_repeats_of_another(void **state) {
+    Workshop *workshop = *state;
+    const Record *record = parsed(workshop, measured(workshop));
+    for (size_t theirs = 0; theirs < 9; theirs++) {
+        const Record *other = parsed(workshop, with_code(workshop, *record, 2, theirs));
+        for (size_t mine = 0; mine < 27; mine++) {
+            const char *text = with_code(workshop, *record, 3, mine), *why;
+            Record *beside;
+            assert_int_equal(record_parse(workshop->arena, slice(text), other, &beside, &why), RECORD_FRESH);
+            assert_string_equal(formatted(workshop, beside), text);
+            if (mine % 3 == theirs % 3)
+                assert_ptr_equal(beside->results.items[0].counts, other->results.items[0].counts);
+        }
     }
 }
 
@@ -246,7 +266,8 @@ static void test_what_ran_is_read_back_and_checked(void **state) {
         "\"timeline\": [\"1|3|0.500|2.250\"], \"counts\"");
     Record *record;
     const char *why;
-    assert_int_equal(record_parse(arena, slice(forge_checksum(arena, text)), NULL, &record, &why), RECORD_FRESH);
+    assert_int_equal(record_parse(arena, slice(forge_checksum(arena, text)), NULL, &record, &why),
+                     RECORD_FRESH);
     const Activity *activity = &record->results.items[0].activity;
     const TimelineItem *item = activity->timeline.items;
     assert_true(activity->traced && !record->results.items[1].activity.traced);
@@ -361,6 +382,7 @@ int main(void) {
         WORKSHOP_TEST(test_every_output_survives_exactly),
         WORKSHOP_TEST(test_times_keep_six_digits_and_any_source_is_text),
         WORKSHOP_TEST(test_results_that_repeat_their_code_are_read_whole),
+        WORKSHOP_TEST(test_a_record_shares_only_what_it_repeats_of_another),
         WORKSHOP_TEST(test_a_reformatted_record_is_whole),
         WORKSHOP_TEST(test_an_edited_merged_or_cut_record_is_damaged),
         WORKSHOP_TEST(test_no_change_of_one_byte_passes_for_another_record),
