@@ -78,9 +78,10 @@ static inline void *list_copy(Arena *arena, const void *items, size_t count, siz
 }
 
 /* Moves a finished list to another arena, without the room and the old copies that growing it took. */
-#define LIST_MOVE(arena, list)                                                                          \
-    ((void)((list)->items = list_copy(arena, (const void *)(list)->items, (list)->room = (list)->count, \
-                                      sizeof((list)->items[0]))))
+#define LIST_MOVE(arena, list)     \
+    ((list)->room = (list)->count, \
+     (void)((list)->items =        \
+                list_copy(arena, (const void *)(list)->items, (list)->count, sizeof((list)->items[0]))))
 
 /* `EACH (row, table->rows)` runs with `row` pointing at each item in turn. */
 #define EACH(item, list) \

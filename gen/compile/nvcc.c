@@ -194,7 +194,7 @@ bool nvcc_build(Build *build, const Project *project, const Toolkit *toolkit) {
     Arena *scratch = arena_new();
     struct timespec started;
     clock_gettime(CLOCK_REALTIME, &started);
-    CompilerRun run = {0};
+    CompilerRun run = {.output = ""};
     bool ok = run_nvcc(build, project, toolkit, &run) &&
               read_products(build, scratch, project, run.output, started) &&
               (!build->disassemble || run_nvdisasm(build, toolkit));

@@ -131,6 +131,7 @@ static const char *read_text(SentenceReader *sentence, const char *start, const 
             c += strlen("&quot;") - 1;
         else if (sentence->stopped && isalnum((unsigned char)*c))
             sentence->stopped = false;
+        /* Within a sentence, small letters and spaces change nothing. */
         while (!sentence->stopped && c + 1 < end && ((c[1] >= 'a' && c[1] <= 'z') || c[1] == ' '))
             c++;
     }
@@ -207,6 +208,8 @@ static const Piece *end_of_linked_text(const Prose *prose) {
 
 static void read_sentences(SentenceReader *sentence, const Prose *prose) {
     const Piece *end = end_of_linked_text(prose);
+    bool within_tag = sentence->in_tag; /* a stray `<` in the prose around this is nothing to it */
+    sentence->in_tag = false;
     EACH (piece, *prose) {
         if (piece->kind == PIECE_HTML) {
             if (piece < end)
@@ -221,7 +224,7 @@ static void read_sentences(SentenceReader *sentence, const Prose *prose) {
         }
     }
     end_sentence(sentence);
-    sentence->in_tag = false;
+    sentence->in_tag = within_tag;
 }
 
 Prose *link_sentences(Arena *arena, const Entry *entry) {

@@ -24,10 +24,10 @@ static LineKey key_at(Slice line, size_t column) {
     return (LineKey){slice_trim((Slice){key, (size_t)(colon - key)}), colon + 1};
 }
 
-/* If it is one of these keys, gives what follows its colon. */
+/* If it is one of these keys, which are in lower case, gives what follows its colon. */
 static const char *after_key(LineKey key, const char *const *keys) {
     for (; key.name.size && *keys; keys++)
-        if ((*key.name.data | ' ') == **keys && key.name.size == strlen(*keys) &&
+        if (tolower((unsigned char)*key.name.data) == **keys && key.name.size == strlen(*keys) &&
             strncasecmp(key.name.data, *keys, key.name.size) == 0)
             return key.after;
     return NULL;

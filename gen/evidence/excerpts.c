@@ -45,9 +45,10 @@ static bool is_point(Arena *arena, const char *point, const char *wanted) {
     Strings asked = split_list(arena, slice(without_spaces(arena, wanted)), true);
     EACH (one, asked) {
         bool found = false;
-        EACH (part, parts)
-            found |=
-                same(*part, *one) || same(*part + name_length(*part) + (strchr(*part, '=') != NULL), *one);
+        EACH (part, parts) {
+            const char *value = *part + name_length(*part) + (strchr(*part, '=') != NULL);
+            found |= same(*part, *one) || same(value, *one);
+        }
         if (!found)
             return false;
     }

@@ -136,7 +136,8 @@ void record_format(Buf *out, const Record *record);
 typedef enum { RECORD_FRESH, RECORD_STALE, RECORD_DAMAGED, RECORD_NEWER } RecordState;
 
 /* RECORD_FRESH if the text is a whole record, whatever its plan. Else `*why` says what was found.
- * `other` is NULL, or another machine's record in the same arena, with which this shares what it repeats. */
+ * `other` is NULL, or another machine's record. This one shares what it repeats of that, and must not outlive
+ * it. */
 RecordState record_parse(Arena *arena, Slice text, const Record *other, Record **record, const char **why);
 
 /* Reads just the plan's hash and the device's facts, quickly and without checking anything. */

@@ -21,11 +21,15 @@ Value relative_url_value(RenderContext *ctx, const char *address, const char *fr
         buf_putc(url, '#');
         escape_path(url, slice(fragment));
     }
-    return escaped_value(url->data, buf_slice(url)); /* it has nothing left that HTML would escape */
+    return escaped_value(url->data, buf_slice(url));
 }
 
 Value url_value(RenderContext *ctx, const char *path, const char *fragment) {
-    return relative_url_value(ctx, address_of(ctx, ctx->arena, path), fragment);
+    Buf address = {0};
+    escape_path(&address, slice(path));
+    Value url = relative_url_value(ctx, buf_slice(&address).data, fragment);
+    buf_free(&address);
+    return url;
 }
 
 Value attach(RenderContext *ctx, Attachment attachment) {

@@ -7,13 +7,14 @@
 /* view_site.c */
 extern const Class site_class, page_class, section_class, reason_class, status_class;
 
-/* The address, from the page, of a file of the site. */
+/* The address, from the page, of a file of the site. It has nothing that HTML escapes, so the value's `data`
+ * is both its text and its HTML. */
 Value url_value(RenderContext *ctx, const char *path, const char *fragment);
 
 /* The same, for a file that is then copied into the site. */
 Value attach(RenderContext *ctx, Attachment attachment);
 
-/* The two steps of `url_value`: escaping the path, and leading there from the page. */
+/* A path as `escape_path` writes it, and `url_value` for such an address. */
 const char *address_of(RenderContext *ctx, Arena *arena, const char *path);
 Value relative_url_value(RenderContext *ctx, const char *address, const char *fragment);
 

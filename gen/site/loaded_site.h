@@ -65,7 +65,8 @@ LoadedEntry *site_find(const LoadedSite *site, const char *slug);
 
 /* The steps of both passes, for a caller that can skip some. `thread` is as in `parallel_for`. */
 LoadedSite *site_begin(const Project *project, int threads, Diags *diags);
-void site_parse_entry(LoadedSite *site, LoadedEntry *loaded, int thread); /* keeps a card that it has */
+/* Keeps a card that it has. Empties the thread's scratch arena. */
+void site_parse_entry(LoadedSite *site, LoadedEntry *loaded, int thread);
 void site_make_cards(LoadedSite *site); /* the rest, whose values may read other entries */
 void site_build_catalog(LoadedSite *site);
 

@@ -77,6 +77,13 @@ test("no sentence of an unpublished entry is published", () => {
   assert.doesNotMatch(Object.values(project.snapshot("site/public")).join(), /secret/i);
 });
 
+test("a stray < in raw HTML does not cost a later block its sentence", () => {
+  const body = "<div>\nif a < b\n\n## See the [warps](warp.md) page\n\nAnd [this](a.md) too.";
+  const project = new Project({ ...WARP, "site/site.yaml": "raw_html: true", "entries/a.md": entry({ title: "A" }, body) });
+  project.ok("build", "--frozen");
+  assert.deepEqual(sentences(project), ["See the <b>warps</b> page"]);
+});
+
 test("raw HTML leaves no tag or comment in a sentence", () => {
   const body = 'One <a href="warp.md" title="x">raw</a> <i>and</i> [warps](warp.md) here.';
   const project = new Project({ ...WARP, "site/site.yaml": "raw_html: true", "entries/a.md": entry({ title: "A" }, body) });

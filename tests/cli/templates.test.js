@@ -45,6 +45,10 @@ test("a card's text and address are escaped once, whether a tag writes them or L
   assert.equal(project.read("site/preview/x&y/from/index.html"), `${term}|${term}|9|${address}|${address}\n`);
 });
 
+test("addresses take none of a page's memory", () => {
+  assert.equal(rendered(`<% for _ = 1, 80000 do url("${"a/".repeat(500)}") end %>done`), "done");
+});
+
 test("the manual's grammar highlights", () => {
   const project = new Project({
     "templates/syntax/gcn.lua": manual.match(/```lua\n(.*?)```/s)[1],
