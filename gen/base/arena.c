@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* An arena that outgrows a few blocks goes on in huge pages, each of which is one page fault instead of 512.
- * With both cores otherwise idle, that saves 7% of a build of 1,000 plain pages. */
+ * With both cores otherwise idle, that saves 5% of a build of 1,000 plain pages. */
 enum { BLOCKS_BEFORE_HUGE = 4, HUGE_PAGE = 2 << 20 };
 enum { CACHE_LINE = 64, BLOCK_SIZE = 256 << 10, ALIGNMENT = alignof(max_align_t) };
 
