@@ -128,10 +128,14 @@ int file_create(const char *path, int *descriptor) {
     return create(path, O_WRONLY | O_TRUNC, descriptor);
 }
 
+int file_finish(int descriptor, Slice content) {
+    return close_after(descriptor, file_write_all(descriptor, content));
+}
+
 int file_write(const char *path, Slice content) {
     int descriptor;
     int error = file_create(path, &descriptor);
-    return error ? error : close_after(descriptor, file_write_all(descriptor, content));
+    return error ? error : file_finish(descriptor, content);
 }
 
 int file_replace(const char *path, Slice content) {

@@ -22,6 +22,9 @@ int file_create(const char *path, int *descriptor);
 /* Writes all the bytes to a descriptor. */
 int file_write_all(int descriptor, Slice bytes);
 
+/* Writes to an open file, and closes it whatever happens. */
+int file_finish(int descriptor, Slice content);
+
 /* Writes a file in place, making its folders. For what can be made again. */
 int file_write(const char *path, Slice content);
 

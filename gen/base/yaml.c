@@ -136,11 +136,13 @@ static bool read_node(YamlReader *reader, Yaml *node, int depth);
 static int32_t invisible_in(const char *key) {
     int32_t code, found = 0;
     for (ssize_t size; *key && (size = utf8proc_iterate((const uint8_t *)key, -1, &code)) > 0; key += size) {
+        if (code <= 0x7F)
+            continue;
         const utf8proc_property_t *property = utf8proc_get_property(code);
-        if (code > 0x7F && !property->ignorable && property->category != UTF8PROC_CATEGORY_ZS &&
+        if (!property->ignorable && property->category != UTF8PROC_CATEGORY_ZS &&
             property->category != UTF8PROC_CATEGORY_CF)
             return 0;
-        found = found || code <= 0x7F ? found : code;
+        found = found ? found : code;
     }
     return found;
 }

@@ -88,9 +88,12 @@ const NameIndex *name_index(Arena *arena, const Catalog *catalog);
 bool render_index_page(Renderer *renderer, Arena *scratch, const NameIndex *index, size_t number, Buf *out,
                        Diags *diags);
 
-/* An entry's part of the search index. It needs no catalog, and is kept in the cache. */
+/* An entry's part of the search index. It needs no catalog, and is one line. */
 void render_search_item(Arena *scratch, const Entry *entry, const Card *card, const Evidence *evidence,
                         Buf *out);
 void render_search_index(Buf *out, const EntryStatus *statuses, size_t count);
+
+/* The reverse: the parts of an index that was written for `count` entries. */
+Slice *search_index_items(Arena *arena, Slice index, size_t count);
 
 #endif

@@ -141,3 +141,11 @@ void render_search_index(Buf *out, const EntryStatus *statuses, size_t count) {
     }
     buf_puts(out, "];\n");
 }
+
+Slice *search_index_items(Arena *arena, Slice index, size_t count) {
+    Slice *items = NEW_ARRAY(arena, Slice, count), line;
+    slice_next(&index, '\n', &line);
+    for (size_t i = 0; i < count && slice_next(&index, '\n', &line); i++)
+        items[i] = (Slice){line.data, line.size - strlen(",")};
+    return items;
+}

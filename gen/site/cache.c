@@ -3,6 +3,7 @@
 #include "site/cache.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/pool.h"
 #include "base/wire.h"
 
@@ -12,6 +13,8 @@
 #include <unistd.h>
 
 #define NEXT_CACHE_PATH CACHE_PATH ".next"
+
+enum { LARGEST_CACHE = UINT32_MAX / 4 };
 
 static void wire_card(Wire *wire, Card *card) {
     wire_text(wire, &card->slug);
@@ -24,6 +27,7 @@ static void wire_card(Wire *wire, Card *card) {
     wire_strings(wire, &card->anchors);
     wire_strings(wire, &card->mentions);
     wire_strings(wire, &card->sentences);
+    WIRE(wire, card->index);
     WIRE(wire, card->order);
     WIRE(wire, card->draft);
     WIRE(wire, card->measured);
@@ -59,7 +63,6 @@ static void wire_entry(Wire *wire, LoadedEntry *loaded) {
         wire_text(wire, &dependency->slug);
         WIRE(wire, dependency->standing);
     }
-    wire_slice(wire, &loaded->status.search);
     wire_strings(wire, &loaded->attachments);
     WIRE(wire, loaded->coverage.unsure);
     WIRE_EACH (wire, table, loaded->coverage.tables) {
@@ -89,7 +92,7 @@ static uint64_t checksum_seed(void) {
 Cache *cache_load(Arena *arena) {
     Slice file;
     uint64_t sum;
-    if (file_read(arena, CACHE_PATH, UINT32_MAX / 4, &file) != 0 || file.size < sizeof sum)
+    if (file_read(arena, CACHE_PATH, LARGEST_CACHE, &file) != 0 || file.size < sizeof sum)
         return NULL;
     file.size -= sizeof sum;
     memcpy(&sum, file.data + file.size, sizeof sum);
@@ -107,6 +110,25 @@ Cache *cache_load(Arena *arena) {
     }
     wire_ending(wire, cache);
     return cache;
+}
+
+bool cache_read_search_items(Arena *arena, Cache *cache) {
+    const char *path = overview_path(OVERVIEW_SEARCH);
+    OutputFile *listed = NULL;
+    EACH (written, cache->written)
+        if (same(written->path, path))
+            listed = written;
+    assert(listed);
+    Slice index;
+    if (file_read(arena, path_join(arena, PREVIEW_FOLDER, path), LARGEST_CACHE, &index) != 0 ||
+        hash_bytes(0, index.data, index.size) != listed->hash) {
+        listed->hash = 0;
+        return false;
+    }
+    const Slice *items = search_index_items(arena, index, cache->entries.count);
+    EACH (entry, cache->entries)
+        entry->status.search = items[entry->card->index];
+    return true;
 }
 
 bool cache_forget(Diags *diags) {

@@ -20,6 +20,10 @@ typedef struct {
 /* NULL if there is none. */
 Cache *cache_load(Arena *arena);
 
+/* Gives the entries their parts of the search index, which only the preview stores. False if its index is no
+ * longer the one that was written; that then counts as changed, and so is written again. */
+bool cache_read_search_items(Arena *arena, Cache *cache);
+
 /* Call it before changing the preview, so that a crash cannot leave a cache that describes the old one. */
 bool cache_forget(Diags *diags);
 

@@ -23,6 +23,7 @@
  * from the processor's caches after every page. For the same reason the first thread writes them, and others
  * only when it falls behind. That saves 10% of a build of plain pages. */
 enum { BURST_BYTES = 384 << 10, OVERDUE_BYTES = 2 * BURST_BYTES, LARGEST_QUEUED = 128 << 10 };
+enum { MOST_OPEN = 16 };
 
 struct OutputDir {
     const char *folder;
@@ -185,33 +186,38 @@ static void stage_file(OutputDir *output, const char *path, Slice bytes) {
         report_staging(output, path, error);
 }
 
-/* Takes the next file from the rest of a queue. */
-static bool next_queued(Wire *rest, const char **path, Slice *bytes) {
-    if (!rest->in.size)
-        return false;
-    wire_text(rest, path);
-    wire_slice(rest, bytes);
-    return true;
-}
-
-/* A page has a folder of its own, which `stage_file` would make only after failing to open the page. It still
- * does so, and reports the error, wherever this fails. */
-static void make_page_folders(const OutputDir *output, const Buf *queue) {
+typedef struct {
     const char *path;
     Slice bytes;
+    int descriptor, error;
+} QueuedFile;
+
+/* A page has a folder of its own, which `file_create` would make only after failing to open the page. It
+ * still does so, and gives the error, wherever this fails. */
+static void make_page_folder(const OutputDir *output, const char *path) {
     char folder[PATH_MAX];
-    for (Wire rest = {.in = buf_slice(queue)}; next_queued(&rest, &path, &bytes);)
-        if (ends_with(path, "/index.html") &&
-            snprintf(folder, sizeof folder, "%.*s", (int)(path_name(path) - path), path) < PATH_MAX)
-            mkdirat(output->staging, folder, 0777);
+    if (ends_with(path, "/index.html") &&
+        snprintf(folder, sizeof folder, "%.*s", (int)(path_name(path) - path), path) < PATH_MAX)
+        mkdirat(output->staging, folder, 0777);
 }
 
-static void stage_queue(OutputDir *output, const Buf *queue) {
-    const char *path;
-    Slice bytes;
-    make_page_folders(output, queue);
-    for (Wire rest = {.in = buf_slice(queue)}; next_queued(&rest, &path, &bytes);)
-        stage_file(output, path, bytes);
+/* Takes a few files from the rest of a queue, and does each step for them all before the next. */
+static void stage_some(OutputDir *output, Wire *rest) {
+    QueuedFile files[MOST_OPEN], *end = files;
+    for (; end < files + MOST_OPEN && rest->in.size; end++) {
+        wire_text(rest, &end->path);
+        wire_slice(rest, &end->bytes);
+        make_page_folder(output, end->path);
+    }
+    char whole[PATH_MAX];
+    for (QueuedFile *file = files; file < end; file++)
+        file->error =
+            join(whole, STAGING_FOLDER, file->path) ? file_create(whole, &file->descriptor) : ENAMETOOLONG;
+    for (QueuedFile *file = files; file < end; file++) {
+        int error = file->error ? file->error : file_finish(file->descriptor, file->bytes);
+        if (error)
+            report_staging(output, file->path, error);
+    }
 }
 
 /* Writes the queued files, if they come to `least` bytes. Other threads fill the spare queue meanwhile. */
@@ -226,7 +232,8 @@ static void write_burst(OutputDir *output, size_t least) {
     pthread_mutex_unlock(&output->lock);
     if (!full.size)
         return;
-    stage_queue(output, &full);
+    for (Wire rest = {.in = buf_slice(&full)}; rest.in.size;)
+        stage_some(output, &rest);
     buf_truncate(&full, 0);
     pthread_mutex_lock(&output->lock);
     buf_free(&output->spare_queue);

@@ -17,7 +17,8 @@ struct Preview {
     uint64_t sources; /* the stamp of the source log */
     uint64_t common;  /* as in the cache */
 
-    const Cache *cache; /* or NULL */
+    Cache *cache;      /* or NULL */
+    bool entries_hold; /* its entries may be used, each if its own reads are unchanged */
     Map cached_by_slug;
     KnownDevices devices;
 
@@ -31,7 +32,7 @@ struct Preview {
 static bool is_current(const Preview *preview, const LoadedEntry *cached, const EntryFile *file) {
     const ReadLog *reads = &cached->reads;
     /* The first read is of the entry itself, which may now be spelled `.MD`, say. */
-    if (preview->cache->common != preview->common || cached->diags.errors || !reads->list.count ||
+    if (!preview->entries_hold || cached->diags.errors || !reads->list.count ||
         !same(reads->list.items[0].name, file->path))
         return false;
     EACH (read, reads->list)
@@ -72,6 +73,8 @@ Preview *preview_open(const Project *project, int threads, Diags *diags) {
     uint64_t common = hash_number(project->settings.hash, store_machine_count(site->store));
     *preview = (Preview){project, lock, site, arena, sources, common, .cache = cache_load(arena)};
     if (preview->cache) {
+        preview->entries_hold =
+            cache_read_search_items(arena, preview->cache) && preview->cache->common == common;
         preview->devices = preview->cache->devices;
         EACH (cached, preview->cache->entries)
             map_put(arena, &preview->cached_by_slug, cached->card->slug, cached);

@@ -110,9 +110,10 @@ function staleRecords() {
 
 /** Its site has tables' downloads, a recoloured figure, more than one burst of pages, and a cache of several pieces. */
 function withDownloads() {
-  const words = (page) => Array.from({ length: 2500 }, (_, i) => `w${page}x${i}`).join(" ");
+  const words = (page, length) => Array.from({ length }, (_, i) => `w${page}x${i}`).join(" ");
+  const long = (page) => term("Long", words(page, 2500), { summary: words(page, 600) });
   const project = staleRecords();
-  project.write(Object.fromEntries(Array.from({ length: 18 }, (_, i) => [`entries/long${i}.md`, term("Long", words(i))])));
+  project.write(Object.fromEntries(Array.from({ length: 18 }, (_, i) => [`entries/long${i}.md`, long(i)])));
   project.write("entries/figure.md", term("Figure", "![A figure](figure.svg)"));
   project.write("entries/figure.svg", '<svg xmlns="http://www.w3.org/2000/svg"><g fill="var(--assay-ink, #000)"/></svg>');
   return project;

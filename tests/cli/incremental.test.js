@@ -152,6 +152,21 @@ test("an edit rewrites only the files that it changes", () => {
   assert.deepEqual(rewritten.map(([file]) => file), ["assay/search-index.js", "part/e5/index.html", ...quoting].sort());
 });
 
+test("a search index that was edited, emptied or removed is written again, once", () => {
+  const project = chain(5);
+  const file = "site/preview/assay/search-index.js";
+  const whole = project.read(file);
+  const inode = () => fs.statSync(project.path(file)).ino;
+  for (const spoil of [() => project.edit(file, '"E3"', '"E9"'), () => project.write(file, ""), () => project.remove(file)]) {
+    spoil();
+    project.ok("build");
+    assert.equal(project.read(file), whole);
+    const written = inode();
+    project.ok("build");
+    assert.equal(inode(), written);
+  }
+});
+
 test("a page that every entry links to does not grow with the site", () => {
   const size = (count) => chain(count).read("site/preview/part/e0/index.html").length;
   assert.ok(size(600) < size(60) * 1.05);
