@@ -1,7 +1,6 @@
 #include "content/commonmark.h"
 
 #include "base/scan.h"
-#include "content/text_runs.h"
 
 #include <cmark-gfm-core-extensions.h>
 #include <cmark-gfm/chunk.h>
@@ -107,7 +106,7 @@ static cmark_node *match_math(cmark_syntax_extension *extension, cmark_parser *d
     return node;
 }
 
-enum { TEXT_RUNS, TABLES, STRIKETHROUGH, MATH, AUTOLINKS, TASKS, EXTENSION_COUNT };
+enum { TABLES, STRIKETHROUGH, MATH, AUTOLINKS, TASKS, EXTENSION_COUNT };
 static cmark_syntax_extension *extensions[EXTENSION_COUNT];
 static bool characters_known;
 
@@ -132,7 +131,6 @@ void remove_character(unsigned char c, bool emphasis) {
  * spared. */
 typedef struct {
     bool footnotes, tasks, autolinks;
-    bool bare_addresses; /* autolinks with no scheme */
 } Features;
 
 static Features features_of(const char *text) {
@@ -141,9 +139,7 @@ static Features features_of(const char *text) {
         bool www = *c == '.' && c - text >= 3 && starts_with(c - 3, "www");
         found.footnotes |= *c == '[' && c[1] == '^';
         found.tasks |= *c == '[' && c[1] && c[2] == ']';
-        found.bare_addresses |= www || *c == '@';
-        found.autolinks |=
-            found.bare_addresses || (*c == ':' && c[1] == '/') || *c == '&'; /* as in `&#64;` */
+        found.autolinks |= www || (*c == ':' && c[1] == '/') || *c == '@' || *c == '&'; /* as in `&#64;` */
     }
     return found;
 }
@@ -151,10 +147,8 @@ static Features features_of(const char *text) {
 static cmark_parser *new_parser(cmark_mem *memory, Features features) {
     cmark_parser *parser =
         cmark_parser_new_with_mem(CMARK_OPT_UNSAFE | (features.footnotes ? CMARK_OPT_FOOTNOTES : 0), memory);
-    bool left_out[EXTENSION_COUNT] = {
-        [TEXT_RUNS] = features.footnotes || features.bare_addresses, [AUTOLINKS] = !features.autolinks};
     for (size_t i = 0; i < COUNT(extensions); i++)
-        if (!left_out[i])
+        if (features.autolinks || i != AUTOLINKS)
             cmark_parser_attach_syntax_extension(parser, extensions[i]);
     return parser;
 }
@@ -162,7 +156,6 @@ static cmark_parser *new_parser(cmark_mem *memory, Features features) {
 static void register_extensions(void) {
     cmark_mem *heap = cmark_get_default_mem_allocator();
     cmark_gfm_core_extensions_ensure_registered();
-    extensions[TEXT_RUNS] = text_runs_extension();
     extensions[TABLES] = cmark_find_syntax_extension("table");
     extensions[STRIKETHROUGH] = cmark_find_syntax_extension("strikethrough");
     extensions[MATH] = cmark_syntax_extension_new("math");

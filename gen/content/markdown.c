@@ -98,25 +98,22 @@ static Slice keep_text(Converter *converter, const char *text) {
     return slice(arena_strdup(converter->reader->arena, text));
 }
 
-static Lint lint_line(const Converter *converter, const char *line, bool after_code) {
-    if (converter->form == PROSE_TITLE)
-        return lint_plain_field(line);
-    Lint lint = lint_syntax_in_text(line);
-    if (!lint && converter->quoted_expression && strchr(line, '`'))
-        lint = LINT_BACKTICK;
-    return lint ? lint : lint_markup_in_text(line, after_code);
-}
-
 /* Every lint of text needs one of these signs. Looking for them first saves 5% of a build's instructions. */
 static void visit_text(Converter *converter, cmark_node *node) {
-    const char *text = cmark_node_get_literal(node), *end = text;
-    for (const char *sign; (sign = strpbrk(end, "([{`'~<$"));) {
-        const char *newline = memrchr(end, '\n', (size_t)(sign - end)), *start = newline ? newline + 1 : text;
-        end = strchrnul(sign, '\n');
-        bool after_code = start == text && cmark_node_get_type(cmark_node_previous(node)) == CMARK_NODE_CODE;
-        const char *line = arena_copy(converter->reader->scratch, start, (size_t)(end - start));
-        converter_report(converter, lint_line(converter, line, after_code));
+    const char *text = cmark_node_get_literal(node);
+    if (!strpbrk(text, "([{`'~<$"))
+        return;
+    if (converter->form == PROSE_TITLE) {
+        converter_report(converter, lint_plain_field(text));
+        return;
     }
+    Lint lint = lint_syntax_in_text(text);
+    if (!lint && converter->quoted_expression && strchr(text, '`'))
+        lint = LINT_BACKTICK;
+    converter_report(
+        converter,
+        lint ? lint
+             : lint_markup_in_text(text, cmark_node_get_type(cmark_node_previous(node)) == CMARK_NODE_CODE));
 }
 
 void converter_add_math(Converter *converter, const char *tex, bool display) {
