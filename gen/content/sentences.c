@@ -24,11 +24,10 @@ static LineKey key_at(Slice line, size_t column) {
     return (LineKey){slice_trim((Slice){key, (size_t)(colon - key)}), colon + 1};
 }
 
-/* If it is one of these keys, which are in lower case, gives what follows its colon. */
+/* If it is one of these keys, gives what follows its colon. */
 static const char *after_key(LineKey key, const char *const *keys) {
-    for (; key.name.size && *keys; keys++)
-        if (tolower((unsigned char)*key.name.data) == **keys && key.name.size == strlen(*keys) &&
-            strncasecmp(key.name.data, *keys, key.name.size) == 0)
+    for (; *keys; keys++)
+        if (key.name.size == strlen(*keys) && strncasecmp(key.name.data, *keys, key.name.size) == 0)
             return key.after;
     return NULL;
 }
@@ -147,7 +146,7 @@ static void warn_of_kept_comment(const YamlText *source, Slice value) {
 
 /* In a value that is not quoted for the author, YAML drops ` #pragma` as a comment. That is seldom meant. */
 static void warn_of_lost_words(const YamlText *source, Slice line) {
-    for (size_t at = 1; at + 1 < line.size && line.data[at] != '"' && line.data[at] != '\''; at++) {
+    for (size_t at = 1; at + 1 < line.size && !strchr("\"'", line.data[at]); at++) {
         if (line.data[at] != '#' || line.data[at - 1] != ' ')
             continue;
         if (line.data[at + 1] == ' ')

@@ -22,7 +22,7 @@ Strings added_names_in(Arena *arena, const char *code) {
     if (!code || !strstr(code, "gpu"))
         return names;
     for (const Fact *fact = gpu_facts; fact->name; fact++)
-        if (fact->kind == FACT_ADDED && reads_fact(code, fact))
+        if (fact->kind == FACT_ADDED && strstr(code, fact->name) && reads_fact(code, fact))
             PUSH(arena, &names, arena_printf(arena, "gpu.%s", fact->name));
     return names;
 }

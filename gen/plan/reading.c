@@ -63,8 +63,7 @@ static const char *misplaced_key_hint(const char *key) {
 Yaml *read_keys(DirectiveReader *reader, const Yaml *map, KeyPlace place) {
     Yaml *copy = NEW(reader->arena, Yaml);
     *copy = *map;
-    copy->children.items =
-        (Yaml *)arena_copy(reader->arena, map->children.items, map->children.count * sizeof *map);
+    LIST_MOVE(reader->arena, &copy->children);
     yaml_fold_keys(reader->arena, copy, reader->diags);
     keys_check(reader->arena, copy, &(KeyRules){key_names(reader->arena, place), .hint = misplaced_key_hint},
                reader->diags);

@@ -69,25 +69,31 @@ static void push_globals(lua_State *lua, const Scope *scope, const GpuFacts *gpu
     lua_setfield(lua, -2, "gpu");
 }
 
-Slice expression_lua(Arena *arena, const char *expression) {
-    if (!has_token(expression, "in"))
-        return slice(concat(arena, "return (", expression, "\n)"));
-    Buf out = {0};
-    buf_puts(&out, "return (");
+/* Adds the expression after what `out` has, with each `in` that is a name written as a subscript. */
+static void add_with_in_quoted(Buf *out, const char *expression) {
     bool in_loop_head = false;
     size_t dot = 0; /* where the last token stands in `out`, if it is a dot */
     for (Token token; (token = token_at(expression)).kind; expression += token.text.size) {
         bool is_in = slice_is(token.text, "in");
         if (is_in && !in_loop_head) {
-            buf_truncate(&out, dot ? dot : out.size);
-            buf_puts(&out, dot ? "['in']" : "_ENV['in']");
+            buf_truncate(out, dot ? dot : out->size);
+            buf_puts(out, dot ? "['in']" : "_ENV['in']");
         } else {
-            buf_add(&out, token.text.data, token.text.size);
+            buf_add(out, token.text.data, token.text.size);
         }
         in_loop_head = slice_is(token.text, "for") || (in_loop_head && !is_in && !slice_is(token.text, "="));
         if (token.kind != TOKEN_SPACE)
-            dot = slice_is(token.text, ".") ? out.size - 1 : 0;
+            dot = slice_is(token.text, ".") ? out->size - 1 : 0;
     }
+}
+
+Slice expression_lua(Arena *arena, const char *expression) {
+    Buf out = {0};
+    buf_puts(&out, "return (");
+    if (has_token(expression, "in"))
+        add_with_in_quoted(&out, expression);
+    else
+        buf_puts(&out, expression);
     buf_puts(&out, "\n)");
     return slice(buf_finish(&out, arena));
 }

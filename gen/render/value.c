@@ -102,7 +102,7 @@ void value_push(RenderContext *ctx, Value value) {
         lua_pushlstring(lua, value.data, value.size);
         break;
     case VALUE_ESCAPED:
-        lua_pushlstring(lua, value.owner, strlen(value.owner));
+        lua_pushstring(lua, value.owner);
         break;
     case VALUE_YAML:
         push_yaml(lua, value.data);

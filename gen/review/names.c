@@ -179,8 +179,7 @@ static NameParts parts_of(Arena *arena, const char *text) {
     static const char *const separators[] = {",;&+/<>(", ";&+/<>("};
     NameParts parts = {0};
     PUSH(arena, &parts, part_read(arena, slice(text)));
-    bool several = strpbrk(text, separators[0]) || strstr(text, " and ");
-    for (size_t i = 0; several && i < COUNT(separators); i++) {
+    for (size_t i = 0; i < COUNT(separators); i++) {
         for (const char *start = text, *end = text; parts.count < MOST_PARTS; end++) {
             size_t separator =
                 starts_with(end, " and ") ? strlen(" and ") : strchr(separators[i], *end) != NULL;
