@@ -127,28 +127,40 @@ void remove_character(unsigned char c, bool emphasis) {
     (void)c, (void)emphasis;
 }
 
-/* What a text may hold. Each of these takes further walks over the tree or its HTML, which other texts are
- * spared. */
+/* What a text may hold. cmark asks each attached extension about every line or run of text, and footnotes and
+ * tasks take further walks over the tree or its HTML. A text is spared those that it cannot use. */
 typedef struct {
-    bool footnotes, tasks, autolinks;
+    bool footnotes;
+    bool extensions[EXTENSION_COUNT];
 } Features;
 
+static bool may_have_autolink(const char *text) {
+    for (const char *c = text; (c = strchr(c, ':')); c++)
+        if (c[1] == '/')
+            return true;
+    for (const char *c = text; (c = strchr(c, '.')); c++)
+        if (c - text >= 3 && memcmp(c - 3, "www", 3) == 0)
+            return true;
+    return strchr(text, '@') || strchr(text, '&'); /* as in `&#64;` */
+}
+
 static Features features_of(const char *text) {
-    Features found = {0};
-    for (const char *c = text; (c = strpbrk(c, "[.:@&")); c++) {
-        bool www = *c == '.' && c - text >= 3 && starts_with(c - 3, "www");
-        found.footnotes |= *c == '[' && c[1] == '^';
-        found.tasks |= *c == '[' && c[1] && c[2] == ']';
-        found.autolinks |= www || (*c == ':' && c[1] == '/') || *c == '@' || *c == '&'; /* as in `&#64;` */
+    Features found = {.extensions = {[TABLES] = true, /* one column needs no `|` */
+                                     [STRIKETHROUGH] = strchr(text, '~'),
+                                     [MATH] = strchr(text, '$'),
+                                     [AUTOLINKS] = may_have_autolink(text)}};
+    for (const char *c = text; (c = strchr(c, '[')); c++) {
+        found.footnotes |= c[1] == '^';
+        found.extensions[TASKS] |= c[1] && c[2] == ']' && strchr(" xX", c[1]);
     }
     return found;
 }
 
-static cmark_parser *new_parser(cmark_mem *memory, Features features) {
-    cmark_parser *parser =
-        cmark_parser_new_with_mem(CMARK_OPT_UNSAFE | (features.footnotes ? CMARK_OPT_FOOTNOTES : 0), memory);
+static cmark_parser *new_parser(Features features) {
+    cmark_parser *parser = cmark_parser_new_with_mem(
+        CMARK_OPT_UNSAFE | (features.footnotes ? CMARK_OPT_FOOTNOTES : 0), &allocator);
     for (size_t i = 0; i < COUNT(extensions); i++)
-        if (features.autolinks || i != AUTOLINKS)
+        if (features.extensions[i])
             cmark_parser_attach_syntax_extension(parser, extensions[i]);
     return parser;
 }
@@ -164,7 +176,9 @@ static void register_extensions(void) {
                                                     cmark_llist_append(heap, NULL, (void *)'$'));
     extensions[AUTOLINKS] = cmark_find_syntax_extension("autolink");
     extensions[TASKS] = cmark_find_syntax_extension("tasklist");
-    cmark_parser *parser = new_parser(heap, (Features){.autolinks = true});
+    cmark_parser *parser = cmark_parser_new_with_mem(CMARK_OPT_DEFAULT, heap);
+    for (size_t i = 0; i < COUNT(extensions); i++)
+        cmark_parser_attach_syntax_extension(parser, extensions[i]);
     cmark_manage_extensions_special_characters(parser, true);
     cmark_parser_free(parser);
     characters_known = true;
@@ -190,7 +204,7 @@ static FootnoteLines list_footnotes(Arena *scratch, cmark_node *root) {
 }
 
 static Document parse(Arena *scratch, Slice text, Features features) {
-    cmark_parser *parser = new_parser(&allocator, features);
+    cmark_parser *parser = new_parser(features);
     cmark_parser_feed(parser, text.data, text.size);
     if (text.size && text.data[text.size - 1] != '\n')
         cmark_parser_feed(parser, "\n", 1);
@@ -229,5 +243,5 @@ const char *commonmark_convert(Arena *scratch, Slice text, void (*rewrite)(const
                                           &allocator);
     }
     budget = outer;
-    return html && features.tasks ? with_named_checkboxes(scratch, html) : html;
+    return html && features.extensions[TASKS] ? with_named_checkboxes(scratch, html) : html;
 }
