@@ -47,12 +47,12 @@ const char *path_below(const char *path, const char *folder) {
     return strncmp(path, folder, size) == 0 && path[size] == '/' ? path + size + 1 : NULL;
 }
 
-void path_relative(Buf *out, const char *from, const char *to) {
-    size_t shared = 0;
-    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
-        if (from[i] == '/')
-            shared = i + 1;
-    for (const char *c = from + shared; (c = strchr(c, '/')); c++)
-        buf_add(out, "../", 3);
-    buf_puts(out, to + shared);
+const char *path_relative(Buf *out, const char *from, const char *to) {
+    const char *rest = to;
+    for (; *from && *from == *to; from++, to++)
+        if (*from == '/')
+            rest = to + 1;
+    for (; (from = strchr(from, '/')); from++)
+        buf_puts(out, "../");
+    return rest;
 }

@@ -18,7 +18,8 @@ char *path_clean(Arena *arena, const char *path);
 /* What follows `folder/` in `path`, or NULL if the path is not below the folder. */
 const char *path_below(const char *path, const char *folder);
 
-/* Appends the relative path that leads from the file `from` to the file `to`. Both are clean paths. */
-void path_relative(Buf *out, const char *from, const char *to);
+/* The relative path from the file `from` to the file `to`, both clean, in two parts: appends its `../` steps,
+ * and gives the end of `to` that follows them. */
+const char *path_relative(Buf *out, const char *from, const char *to);
 
 #endif

@@ -2,6 +2,7 @@
 #include "render/views.h"
 
 #include "base/escape.h"
+#include "base/path.h"
 
 typedef struct EscapedCard {
     const char *address;
@@ -32,10 +33,16 @@ static const EscapedCard *escaped_card(RenderContext *ctx, const Card *card) {
     return escaped;
 }
 
+static Value card_url_value(RenderContext *ctx, const EscapedCard *card) {
+    Buf *url = temporary_buffer(ctx);
+    buf_puts(url, path_relative(url, ctx->address, card->address));
+    return escaped_value(url->data, buf_slice(url));
+}
+
 static Value card_field(const FieldQuery *query) {
     const Card *card = query->data;
     const EscapedCard *escaped = escaped_card(query->ctx, card);
-    FIELD("url", relative_url_value(query->ctx, escaped->address, NULL));
+    FIELD("url", card_url_value(query->ctx, escaped));
     FIELD("term", escaped->term);
     FIELD("current", flag_value(query->ctx->view && query->ctx->view->card == card));
     FIELD("summary", escaped->summary);

@@ -5,31 +5,21 @@
 #include "base/escape.h"
 #include "base/path.h"
 
-#include <stdlib.h>
-
 const char *address_of(RenderContext *ctx, Arena *arena, const char *path) {
     Buf *address = temporary_buffer(ctx);
     escape_path(address, slice(path));
     return slice_copy(arena, buf_slice(address));
 }
 
-Value relative_url_value(RenderContext *ctx, const char *address, const char *fragment) {
+Value url_value(RenderContext *ctx, const char *path, const char *fragment) {
     Buf *url = temporary_buffer(ctx);
-    if (!fragment || !same(address, ctx->address))
-        path_relative(url, ctx->address, address);
+    if (!fragment || !same(path, ctx->path))
+        escape_path(url, slice(path_relative(url, ctx->path, path)));
     if (fragment) {
         buf_putc(url, '#');
         escape_path(url, slice(fragment));
     }
     return escaped_value(url->data, buf_slice(url));
-}
-
-Value url_value(RenderContext *ctx, const char *path, const char *fragment) {
-    Buf address = {0};
-    escape_path(&address, slice(path));
-    Value url = relative_url_value(ctx, buf_slice(&address).data, fragment);
-    buf_free(&address);
-    return url;
 }
 
 Value attach(RenderContext *ctx, Attachment attachment) {

@@ -14,9 +14,8 @@ Value url_value(RenderContext *ctx, const char *path, const char *fragment);
 /* The same, for a file that is then copied into the site. */
 Value attach(RenderContext *ctx, Attachment attachment);
 
-/* A path as `escape_path` writes it, and `url_value` for such an address. */
+/* A path as `escape_path` writes it. */
 const char *address_of(RenderContext *ctx, Arena *arena, const char *path);
-Value relative_url_value(RenderContext *ctx, const char *address, const char *fragment);
 
 /* Where the file is published, as people write it: without `index.html`. */
 Value permalink_value(RenderContext *ctx, const char *path);

@@ -85,11 +85,12 @@ static void paths_between_pages_are_relative(void **state) {
     (void)state;
     const char *cases[][3] = {{"a/b/index.html", "a/c/index.html", "../c/index.html"},
                               {"index.html", "a b/c:d/index.html", "a b/c:d/index.html"},
+                              {"a/bc/d/index.html", "a/b/index.html", "../../b/index.html"},
                               {"ab/index.html", "a/index.html", "../a/index.html"},
                               {"a/index.html", "a/index.html", "index.html"}};
     for (size_t i = 0; i < COUNT(cases); i++) {
         Buf url = {0};
-        path_relative(&url, cases[i][0], cases[i][1]);
+        buf_puts(&url, path_relative(&url, cases[i][0], cases[i][1]));
         assert_string_equal(buf_finish(&url, arena), cases[i][2]);
     }
 }
