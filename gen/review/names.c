@@ -1,5 +1,7 @@
 #include "review/names.h"
 
+#include "base/scan.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <utf8proc.h>
@@ -61,11 +63,14 @@ static const char *without_accents(Arena *arena, const char *folded, int spellin
     return buf_finish(&plain, arena);
 }
 
-static bool has_word(const char *text, const char *word) {
-    size_t size = strlen(word);
-    for (const char *at = text; (at = strstr(at, word)); at++)
-        if ((at == text || !isalpha((unsigned char)at[-1])) && !isalpha((unsigned char)at[size]))
+/* Whether one of the words is a whole run of letters in the text. */
+static bool has_word(const char *text, const char *words) {
+    while (*text) {
+        Slice run = {text, letter_count(text)};
+        if (slice_is_one_of(run, words))
             return true;
+        text += run.size ? run.size : 1;
+    }
     return false;
 }
 
@@ -78,18 +83,15 @@ static bool is_placeholder(const char *text, const char *folded, const char *let
         "unknown",  "unsigned",     "unreviewed",  "wip",           "xxx",     "xxxx",        "yes",
         "yourname", "yournamehere", "yyyymmdd",    "notapplicable", "self",    "myself",      "same",
         "ditto",    "sameasabove",  "sameasauthor"};
-    static const char *const words[] = {"pending", "awaiting", "tbd", "tbc", "fixme"};
     static const char *const openings[] = {"to be ", "not yet ", "not reviewed", "needs review", "todo:"};
     for (size_t i = 0; i < COUNT(wholes); i++)
         if (*letters == *wholes[i] && same(letters, wholes[i]))
             return true;
-    for (size_t i = 0; i < COUNT(words); i++)
-        if (has_word(folded, words[i]))
-            return true;
     for (size_t i = 0; i < COUNT(openings); i++)
         if (starts_with(folded, openings[i]))
             return true;
-    return has_word(text, "TODO"); /* in capitals only, since Todo is a family name */
+    return has_word(folded, "pending awaiting tbd tbc fixme") ||
+           has_word(text, "TODO"); /* in capitals only, since Todo is a family name */
 }
 
 Name name_read(Arena *arena, const char *text) {
@@ -179,7 +181,8 @@ static NameParts parts_of(Arena *arena, const char *text) {
     static const char *const separators[] = {",;&+/<>(", ";&+/<>("};
     NameParts parts = {0};
     PUSH(arena, &parts, part_read(arena, slice(text)));
-    for (size_t i = 0; i < COUNT(separators); i++) {
+    bool several = strpbrk(text, separators[0]) || strstr(text, " and ");
+    for (size_t i = 0; several && i < COUNT(separators); i++) {
         for (const char *start = text, *end = text; parts.count < MOST_PARTS; end++) {
             size_t separator =
                 starts_with(end, " and ") ? strlen(" and ") : strchr(separators[i], *end) != NULL;

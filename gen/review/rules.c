@@ -19,9 +19,9 @@ void add_reason(VerdictBuilder *builder, const char *code, unsigned flags, Where
 
 const char *run_step(const VerdictBuilder *builder, const char *command, const char *options) {
     Buf out = {0};
-    buf_printf(&out, "run `assay %s ", command);
+    buf_concat(&out, "run `assay ", command, " ");
     escape_shell(&out, builder->entry->slug[0] == '-' ? builder->entry->path : builder->entry->slug);
-    buf_printf(&out, "%s`", options);
+    buf_concat(&out, options, "`");
     return buf_finish(&out, builder->arena);
 }
 

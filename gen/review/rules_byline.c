@@ -14,22 +14,33 @@ const char *byline_state_name(BylineState state) {
     return names[state];
 }
 
+typedef struct {
+    const char *typed;
+    Name name;
+} Person;
+
+typedef LIST(Person) People;
+
 /* Gives the field's names as one text, or NULL unless every one is filled. Lists those before a placeholder.
  */
-static const char *read_people(VerdictBuilder *builder, const Yaml *field, Strings *names) {
+static const char *read_people(VerdictBuilder *builder, const Yaml *field, People *people) {
     YamlItems items = yaml_items(field);
     if (items.count > MOST_NAMES) {
         diag_error(builder->diags, field->where, "`%s` lists over %d names", field->key, MOST_NAMES);
         return NULL;
     }
+    Strings names = {0};
     EACH (item, items) {
         const char *text = "";
         yaml_text(item, &text, builder->diags);
-        if (name_read(builder->arena, text).placeholder)
+        Person person = {slice_copy(builder->arena, slice_trim(slice(text))),
+                         name_read(builder->arena, text)};
+        if (person.name.placeholder)
             return NULL;
-        PUSH(builder->arena, names, slice_copy(builder->arena, slice_trim(slice(text))));
+        PUSH(builder->arena, people, person);
+        PUSH(builder->arena, &names, person.typed);
     }
-    return names->count ? strings_join(builder->arena, names, ", ") : NULL;
+    return names.count ? strings_join(builder->arena, &names, ", ") : NULL;
 }
 
 static Date read_date(VerdictBuilder *builder, const Yaml *field) {
@@ -45,7 +56,7 @@ static Where where_of(const Yaml *field) {
 }
 
 static const char *review_step(const VerdictBuilder *builder, const char *who) {
-    return arena_printf(builder->arena, "have %s and %s", who, run_step(builder, "sign", " --as reviewer"));
+    return concat(builder->arena, "have ", who, " and ", run_step(builder, "sign", " --as reviewer"));
 }
 
 static void judge_filled(VerdictBuilder *builder, const Byline *byline) {
@@ -77,15 +88,14 @@ static void judge_filled(VerdictBuilder *builder, const Byline *byline) {
                pending.count ? " and " : "", last, pending.count ? "are" : "is");
 }
 
-static void judge_reviewers(VerdictBuilder *builder, const Strings *reviewers) {
+static void judge_reviewers(VerdictBuilder *builder, const People *reviewers) {
     Where where = where_of(builder->entry->reviewed_by);
     EACH (reviewer, *reviewers) {
-        Name name = name_read(builder->arena, *reviewer);
-        Likeness likeness = field_likeness(builder->arena, builder->entry->written_by, &name);
+        Likeness likeness = field_likeness(builder->arena, builder->entry->written_by, &reviewer->name);
         if (likeness == NAMES_SIMILAR)
             add_reason(builder, "similar-names", WARNS, where,
                        "if they are two people, write out the names; if not, have someone else read it",
-                       "the reviewer %s may be the same person as the author", *reviewer);
+                       "the reviewer %s may be the same person as the author", reviewer->typed);
         if (likeness == NAMES_SAME) {
             add_reason(builder, "same-person", BLOCKS | IN_BUILD, where,
                        review_step(builder, "someone else read it"),
@@ -161,7 +171,7 @@ static bool judge_overdue(VerdictBuilder *builder, const Byline *byline) {
 
 Byline judge_byline(VerdictBuilder *builder) {
     const Entry *entry = builder->entry;
-    Strings authors = {0}, reviewers = {0};
+    People authors = {0}, reviewers = {0};
     Byline byline = {.written_by = read_people(builder, entry->written_by, &authors)};
     byline.reviewed_by = read_people(builder, entry->reviewed_by, &reviewers);
     byline.written_on = read_date(builder, entry->written_on);

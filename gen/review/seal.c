@@ -45,10 +45,12 @@ static CoveredList sorted(CoveredList list) {
 /* A file that raw HTML lacks is sealed as empty. Were it left out, it could be added after the review and
  * pass for one of `seal_omissions`. */
 static void cover_if_missing(CoverageBuilder *builder, const Link *link) {
+    if (!link->raw)
+        return;
     bool missing =
         link->kind == LINK_BROKEN || (link->kind == LINK_PAGE && strchr(path_name(link->target), '.') &&
                                       !project_find(builder->project, link->target));
-    if (!link->raw || !missing || map_get(&builder->seen, link->url))
+    if (!missing || map_get(&builder->seen, link->url))
         return;
     ProjectFile *empty = NEW(builder->arena, ProjectFile);
     *empty = (ProjectFile){.path = link->url, .digest = digest_of(slice(""))};

@@ -22,6 +22,7 @@ static void placeholders_are_not_names(void **state) {
                                   "(pending)",
                                   "pending review",
                                   "Bo Ek (pending)",
+                                  "Bo Ek 2fixme",
                                   "TBD",
                                   "t.b.d.",
                                   "Self",
@@ -43,8 +44,8 @@ static void placeholders_are_not_names(void **state) {
                                   "\u3164",
                                   "pen\u00adding",
                                   "\uff34\uff22\uff24"};
-    const char *names[] = {"Li Na", "Aoi Todo",     "Nora Spending", "Nils",
-                           "O",     "\u738b\u82b3", "user42",        "Tba Ek"};
+    const char *names[] = {"Pendington Tbcx", "Li Na",  "Aoi Todo", "Nora Spending", "Nils", "O",
+                           "\u738b\u82b3",    "user42", "Tba Ek"};
     for (size_t i = 0; i < COUNT(placeholders); i++)
         if (!name_read(*state, placeholders[i]).placeholder)
             fail_msg("`%s` passes for a name", placeholders[i]);
