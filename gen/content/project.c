@@ -18,10 +18,10 @@ enum { LARGEST_SETTINGS = 1 << 20, MOST_GUESSES = 64 };
 typedef struct ProjectState {
     Arena *arena;
     Map entry_by_slug;
-    Map entry_by_name;    /* the slug's last part, which several may share */
     bool plain_entries;   /* no link lies under entries/, unless it is hidden */
     pthread_mutex_t lock; /* guards the arena and what follows, once the project is open */
     Map file_by_path;
+    Map entry_by_name;    /* the slug's last part, which several may share; empty until it is needed */
     uint64_t all_records; /* their stamp, or 0 until it is needed */
 } ProjectState;
 
@@ -219,7 +219,6 @@ static bool index_entries(Project *project, Diags *diags) {
         }
         map_put(state->arena, &folded, key, file);
         map_put(state->arena, &state->entry_by_slug, file->slug, file);
-        map_put(state->arena, &state->entry_by_name, path_name(file->slug), file);
     }
     return ok;
 }
@@ -338,9 +337,20 @@ bool project_select(const Project *project, Arena *arena, const Strings *names, 
     return ok;
 }
 
+static const EntryFile *find_by_name(const Project *project, const char *name) {
+    ProjectState *state = project->state;
+    pthread_mutex_lock(&state->lock);
+    if (!state->entry_by_name.count)
+        EACH (file, project->entries)
+            map_put(state->arena, &state->entry_by_name, path_name(file->slug), file);
+    const EntryFile *found = map_get(&state->entry_by_name, name);
+    pthread_mutex_unlock(&state->lock);
+    return found;
+}
+
 /* Only slugs that sort near it are tried for a typo, so that a site full of broken links stays quick. */
 const char *project_suggest(const Project *project, const char *slug) {
-    const EntryFile *same_name = map_get(&project->state->entry_by_name, path_name(slug));
+    const EntryFile *same_name = find_by_name(project, path_name(slug));
     if (same_name)
         return same_name->slug;
     const EntryFiles *entries = &project->entries;

@@ -31,6 +31,7 @@ static void wire_card(Wire *wire, Card *card) {
     WIRE(wire, card->order);
     WIRE(wire, card->draft);
     WIRE(wire, card->measured);
+    WIRE(wire, card->hash);
 }
 
 static void wire_status(Wire *wire, EntryStatus *status) {

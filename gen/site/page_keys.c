@@ -1,18 +1,5 @@
 #include "site/page_keys.h"
 
-static uint64_t hash_strings(uint64_t hash, const Strings *strings) {
-    EACH (text, *strings)
-        hash = hash_text(hash, *text);
-    return hash_number(hash, strings->count);
-}
-
-static uint64_t hash_card(const Card *card) {
-    const char *texts[] = {card->slug, card->title, card->term, card->summary, card->summary_html};
-    uint64_t hash = hash_number(0, (uint64_t)card->order << 2 | (uint64_t)card->draft << 1 | card->measured);
-    hash = hash_strings(hash, &(Strings){texts, COUNT(texts), 0});
-    return hash_strings(hash_strings(hash, &card->aliases), &card->anchors);
-}
-
 static uint64_t hash_sections(uint64_t hash, const Section *section) {
     hash = hash_text(hash_text(hash, section->slug), section->title);
     EACH (inner, section->sections)
@@ -27,7 +14,7 @@ PageKeys page_keys(Arena *arena, const Catalog *catalog, uint64_t site) {
         keys.common = item->card ? hash_text(hash_text(keys.common, item->card->slug), item->card->term)
                                  : hash_text(keys.common, item->section->slug);
     EACH (card, catalog->cards) {
-        keys.cards[(*card)->index] = hash_card(*card);
+        keys.cards[(*card)->index] = (*card)->hash;
         keys.slugs = hash_text(keys.slugs, (*card)->slug);
     }
     keys.whole = hash_bytes(keys.common, keys.cards, catalog->cards.count * sizeof *keys.cards);

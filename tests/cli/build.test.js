@@ -217,6 +217,13 @@ test("a link that lacks its scheme, or starts with the site's path, is told so",
   assert.match(stderr, /`\/terms\/a` .*\n.*did you mean `\/a`.*under \/terms\/, end `url`/);
 });
 
+test("broken links on many threads are each told of the entry with that name in another section", () => {
+  const files = {};
+  for (let i = 0; i < 40; i++) files[`entries/right/term-${i}.md`] = entry({ title: `T${i}` }, `[x](/elsewhere/term-${i}/)`);
+  const { stderr } = new Project(files).ok("build", "-j", "4");
+  for (let i = 0; i < 40; i++) assert.match(stderr, new RegExp(`elsewhere/term-${i}/.*\\n.*did you mean \`/right/term-${i}\``));
+});
+
 test("an entry named like a file of the site is explained", () => {
   const project = new Project({ "entries/index.html.md": entry({ title: "A" }) });
   assert.match(project.run("build").stderr, /index\.html: error: .*\n.*rename the entry/);
