@@ -135,6 +135,10 @@ void render_search_item(Arena *scratch, const Entry *entry, const Card *card, co
 
 void render_search_index(Buf *out, const EntryStatus *statuses, size_t count) {
     buf_puts(out, "var assaySearchIndex = [\n");
+    size_t size = strlen("];\n");
+    for (size_t i = 0; i < count; i++)
+        size += statuses[i].search.size + strlen(",\n");
+    buf_reserve(out, size);
     for (size_t i = 0; i < count; i++) {
         buf_add(out, statuses[i].search.data, statuses[i].search.size);
         buf_puts(out, ",\n");

@@ -121,12 +121,13 @@ static void site_page_task(void *context, size_t index, int thread) {
         return;
     }
     SitePage *page = &run->pages.items[index];
-    Buf text = {0};
+    Buf text = run->writer->per_thread[thread].page;
+    buf_truncate(&text, 0);
     /* A page that drew a warning gets no key, so that the next build makes it, and warns, again. */
     if (render_site_page(run, page, &text, thread))
         output_put(run->writer->output, thread, page->path, page->diags.list.count ? 0 : page->key,
                    buf_slice(&text));
-    buf_free(&text);
+    run->writer->per_thread[thread].page = text;
 }
 
 static void keep_or_queue(SitePages *run, SitePage page) {
