@@ -162,12 +162,13 @@ static bool read_member(YamlReader *reader, Yaml *map, Map *seen, int depth) {
         diag_hint(reader->diags, "write `%.*s: %s`", (int)(colon - key.text), key.text, colon + 1);
         return false;
     }
-    if (map_get(seen, key.text) && map->flow && yaml_is_null(&value)) {
+    bool repeated = map_get(seen, key.text);
+    if (repeated && map->flow && yaml_is_null(&value)) {
         diag_error(reader->diags, key.where, "a comma cuts the value before `%s` short", key.text);
         diag_hint(reader->diags, "between braces, put quotes around a call or other text that has a comma");
         return false;
     }
-    if (map_get(seen, key.text))
+    if (repeated)
         return diag_error(reader->diags, key.where, "duplicate key `%s`: keep one of the two", key.text);
     map_put(reader->arena, seen, key.text, key.text);
     value.key = key.text;
@@ -288,13 +289,11 @@ bool yaml_fold_keys(Arena *arena, Yaml *map, Diags *diags) {
     if (!map || map->kind != YAML_MAP)
         return true;
     EACH (member, map->children) {
-        if (!strpbrk(member->key, "- ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
-            continue;
         char *key = arena_strdup(arena, member->key);
         for (char *c = key; *c; c++)
             *c = (char)(*c == '-' || *c == ' ' ? '_' : tolower((unsigned char)*c));
+        respelt |= !same(key, member->key);
         member->key = key;
-        respelt = true;
     }
     Map seen = {0};
     for (size_t i = 0; respelt && i < map->children.count; i++) {

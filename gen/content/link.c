@@ -35,7 +35,7 @@ static bool is_external(const char *url) {
 /* A site published under /terms/ may write its own pages as /terms/a/b. */
 static const char *below_site(const Project *project, const char *path) {
     const char *url = project->settings.url;
-    const char *base = url ? strchr(strstr(url, "//") + 2, '/') : NULL;
+    const char *base = url ? strchr(strchr(url, '/') + 2, '/') : NULL;
     return base && starts_with(path, base) ? path + strlen(base) : path + 1;
 }
 
@@ -70,11 +70,15 @@ static bool may_be_file(const EntryReader *reader, const char *name) {
            (stat(path_join(reader->scratch, ENTRIES_FOLDER, name), &status) != 0 || !S_ISDIR(status.st_mode));
 }
 
+static const char *beside_entry(const EntryReader *reader, const char *path) {
+    const char *folder = path_folder(reader->scratch, path_below(reader->entry->path, ENTRIES_FOLDER));
+    return path_join(reader->scratch, folder, path);
+}
+
 static void resolve_path(EntryReader *reader, Link *link, const char *path) {
     Arena *scratch = reader->scratch;
-    const char *folder = path_folder(scratch, path_below(reader->entry->path, ENTRIES_FOLDER));
-    char *name = path_clean(scratch, *path == '/' ? below_site(reader->project, path)
-                                                  : path_join(scratch, folder, path));
+    char *name =
+        path_clean(scratch, *path == '/' ? below_site(reader->project, path) : beside_entry(reader, path));
     if (!name) {
         set_target(link, LINK_BROKEN, "leads outside entries/");
         return;
@@ -121,9 +125,10 @@ size_t read_link(EntryReader *reader, const char *url, bool image, Where where) 
     size_t path_size = strcspn(url, "?#");
     if (fragment && fragment[1])
         link.fragment = unescape_url(reader->arena, slice(fragment + 1));
-    if (is_external(url))
+    bool has_scheme = scheme_size(url);
+    if (has_scheme && is_external(url))
         set_target(&link, LINK_EXTERNAL, link.url);
-    else if (scheme_size(url) || starts_with(url, "//"))
+    else if (has_scheme || starts_with(url, "//"))
         set_target(&link, LINK_BROKEN, "is not an http, https or mailto address");
     else if (path_size)
         resolve_path(reader, &link, unescape_url(reader->scratch, (Slice){url, path_size}));

@@ -106,6 +106,8 @@ Lint lint_paragraph(const char *source) {
         return LINT_ADMONITION;
     if (is_block_mark_before_no_break_space(first))
         return LINT_NO_BREAK_SPACE;
+    if (!strchr(source, '\\'))
+        return LINT_NONE;
     for (const char *c = source; *(c += strcspn(c, "`\\"));) {
         if (*c == '`') {
             c += code_span_size(c) ? code_span_size(c) : strspn(c, "`");

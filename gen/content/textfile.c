@@ -2,8 +2,8 @@
 
 const char *text_find_conflict(Slice text) {
     const char *end = text.data + text.size;
-    for (const char *at = text.data; at < end && (at = memmem(at, (size_t)(end - at), "<<<<<<< ", 8)); at++)
-        if (at == text.data || at[-1] == '\n')
+    for (const char *at = text.data; at < end && (at = memchr(at, '<', (size_t)(end - at))); at++)
+        if ((at == text.data || at[-1] == '\n') && end - at >= 8 && memcmp(at, "<<<<<<< ", 8) == 0)
             return memmem(at, (size_t)(end - at), "\n>>>>>>> ", 9) ? at : NULL;
     return NULL;
 }

@@ -127,6 +127,7 @@ static void what_is_ambiguous_in_front_matter_is_an_error(void **state) {
         {"---\ntitle: A\ndraft:true\nterm: B\n---\n", "not of the form `key: value`", 3},
         {"---\ntitle: 'Tis\nterm: B\n---\n", "quote is never closed", 2},
         {"---\ntitle: A\n---\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> b\n", "merge conflict", 4},
+        {"---\ntitle: A\n---\na <<<<<<< b\n<<<\n<<<<<<< HEAD\na\n>>>>>>> b\n", "merge conflict", 6},
         {"---\ntitle: A [b](claim: \"false\")\n---\n", "plain text", 2},
         {"---\ntitle: A\nterm: `{lua} 1` B\n---\n", "plain text", 3},
         {"---\ntitle: A\nsources:\n  - title: In `{lua} 1` ms\n---\n", "plain text", 4},
