@@ -30,7 +30,7 @@ typedef struct Card {
     int order;
     bool draft;
     bool measured; /* it has a table */
-    uint64_t hash; /* of all the above but `mentions` and `sentences` */
+    uint64_t hash; /* changes with any of the above but `mentions` and `sentences` */
     bool held_out; /* left out of the site being written: set before `catalog_build` */
 
     /* Set by `catalog_build`, and never leading to a held-out entry. */

@@ -35,7 +35,7 @@ static bool is_external(const char *url) {
 /* A site published under /terms/ may write its own pages as /terms/a/b. */
 static const char *below_site(const Project *project, const char *path) {
     const char *url = project->settings.url;
-    const char *base = url ? strchr(strchr(url, '/') + 2, '/') : NULL;
+    const char *base = url ? strchr(strstr(url, "//") + 2, '/') : NULL;
     return base && starts_with(path, base) ? path + strlen(base) : path + 1;
 }
 

@@ -35,7 +35,8 @@ static const EscapedCard *escaped_card(RenderContext *ctx, const Card *card) {
 
 static Value card_url_value(RenderContext *ctx, const EscapedCard *card) {
     Buf *url = temporary_buffer(ctx);
-    buf_puts(url, path_relative(url, ctx->address, card->address));
+    const char *rest = path_relative(url, ctx->address, card->address);
+    buf_puts(url, rest);
     return escaped_value(url->data, buf_slice(url));
 }
 

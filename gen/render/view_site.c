@@ -13,8 +13,10 @@ const char *address_of(RenderContext *ctx, Arena *arena, const char *path) {
 
 Value url_value(RenderContext *ctx, const char *path, const char *fragment) {
     Buf *url = temporary_buffer(ctx);
-    if (!fragment || !same(path, ctx->path))
-        escape_path(url, slice(path_relative(url, ctx->path, path)));
+    if (!fragment || !same(path, ctx->path)) {
+        const char *rest = path_relative(url, ctx->path, path);
+        escape_path(url, slice(rest));
+    }
     if (fragment) {
         buf_putc(url, '#');
         escape_path(url, slice(fragment));

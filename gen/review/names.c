@@ -63,7 +63,7 @@ static const char *without_accents(Arena *arena, const char *folded, int spellin
     return buf_finish(&plain, arena);
 }
 
-/* Whether one of the words is a whole run of letters in the text. */
+/* Whether a whole run of letters in the text is one of `words`, a list as for `is_one_of`. */
 static bool has_word(const char *text, const char *words) {
     while (*text) {
         Slice run = {text, letter_count(text)};
@@ -178,7 +178,7 @@ typedef LIST(NamePart) NameParts;
 /* The whole text first. A comma may stand between two people or within `Lee, Ann`, so it is tried both ways.
  */
 static NameParts parts_of(Arena *arena, const char *text) {
-    static const char *const separators[] = {",;&+/<>(", ";&+/<>("};
+    static const char *const separators[] = {",;&+/<>(", ";&+/<>("}; /* all, then all but the comma */
     NameParts parts = {0};
     PUSH(arena, &parts, part_read(arena, slice(text)));
     bool several = strpbrk(text, separators[0]) || strstr(text, " and ");
