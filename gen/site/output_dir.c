@@ -25,16 +25,25 @@
 enum { BURST_BYTES = 384 << 10, OVERDUE_BYTES = 2 * BURST_BYTES, LARGEST_QUEUED = 128 << 10 };
 enum { MOST_OPEN = 16 };
 
+/* A path that the last build wrote, that this one has listed, or both. */
+typedef struct {
+    const char *path;
+    const OutputFile *old; /* or NULL */
+    bool listed;
+    uint64_t hash; /* of the listed file */
+} OutputPath;
+
 struct OutputDir {
     const char *folder;
     const OutputFiles *before; /* or NULL */
-    Map before_by_path;
-    int staging; /* the staging folder, held open to notice if it is deleted; -1 in a trial */
+    Map old_paths;
+    int old_folder; /* open if there is a `before`; else -1 */
+    int staging;    /* the staging folder, held open to notice if it is deleted; -1 in a trial */
 
-    pthread_mutex_t lock; /* guards the rest */
+    pthread_mutex_t lock; /* guards the rest, and each path's `listed` and `hash` */
     Arena *arena;
     OutputFiles files;
-    Map hash_by_path;
+    Map new_paths;
     Strings staged;
     Buf queue; /* each file's path and bytes, as `wire_slice` writes them */
     Buf spare_queue;
@@ -88,12 +97,18 @@ static bool may_replace(const Project *project, Arena *arena, const char *folder
 static OutputDir *output_new(const char *folder, const OutputFiles *before, int staging) {
     Arena *arena = arena_new();
     OutputDir *output = NEW(arena, OutputDir);
-    *output = (OutputDir){folder, file_exists(folder) ? before : NULL, .staging = staging, .arena = arena};
+    int old_folder = before ? open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
+    *output = (OutputDir){folder, old_folder < 0 ? NULL : before, .old_folder = old_folder, .staging = staging,
+                          .arena = arena};
     output->failures.arena = arena;
     pthread_mutex_init(&output->lock, NULL);
-    if (output->before)
-        EACH (file, *output->before)
-            map_put(arena, &output->before_by_path, file->path, file);
+    if (!output->before)
+        return output;
+    OutputPath *known = NEW_ARRAY(arena, OutputPath, before->count);
+    EACH (file, *before) {
+        *known = (OutputPath){file->path, .old = file};
+        map_put(arena, &output->old_paths, file->path, known++);
+    }
     return output;
 }
 
@@ -121,9 +136,8 @@ static bool join(char whole[PATH_MAX], const char *folder, const char *path) {
 
 /* What the last build wrote at the path, if that file is still there. */
 static const OutputFile *find_on_disk(const OutputDir *output, const char *path) {
-    char whole[PATH_MAX];
-    const OutputFile *file = map_get(&output->before_by_path, path);
-    return file && join(whole, output->folder, path) && file_exists(whole) ? file : NULL;
+    const OutputPath *known = map_get(&output->old_paths, path);
+    return known && faccessat(output->old_folder, path, F_OK, 0) == 0 ? known->old : NULL;
 }
 
 bool output_has(const OutputDir *output, const char *path, const uint64_t *key) {
@@ -131,42 +145,60 @@ bool output_has(const OutputDir *output, const char *path, const uint64_t *key) 
     return file && (!key || file->key == *key);
 }
 
-/* Lists a file as part of the output. False if its path is listed already. */
-static bool add_file(OutputDir *output, OutputFile file, bool staged) {
-    pthread_mutex_lock(&output->lock);
-    const uint64_t *taken = map_get(&output->hash_by_path, file.path);
-    if (taken && *taken != file.hash) {
+static OutputPath *find_path(const OutputDir *output, const char *path) {
+    OutputPath *known = map_get(&output->old_paths, path);
+    return known ? known : map_get(&output->new_paths, path);
+}
+
+static bool is_listed(const OutputDir *output, const char *path) {
+    const OutputPath *known = find_path(output, path);
+    return known && known->listed;
+}
+
+/* Lists a file as part of the output, with the lock held. False if its path is listed already. */
+static bool list_file(OutputDir *output, OutputPath *known, OutputFile file) {
+    if (known->listed && known->hash != file.hash) {
         diag_error(&output->failures, NOWHERE, "two different files would both be %s/%s", output->folder,
                    file.path);
         diag_hint(&output->failures, "rename the one under entries/");
-    } else if (!taken) {
-        file.path = arena_strdup(output->arena, file.path);
-        PUSH(output->arena, &output->files, file);
-        map_put(output->arena, &output->hash_by_path, file.path,
-                arena_copy(output->arena, &file.hash, sizeof file.hash));
-        if (staged)
-            PUSH(output->arena, &output->staged, file.path);
     }
-    pthread_mutex_unlock(&output->lock);
-    return !taken;
+    if (known->listed)
+        return false;
+    known->listed = true;
+    known->hash = file.hash;
+    file.path = known->path;
+    PUSH(output->arena, &output->files, file);
+    return true;
 }
 
 void output_keep(OutputDir *output, const char *path) {
-    const OutputFile *file = map_get(&output->before_by_path, path);
-    assert(file);
-    add_file(output, *file, false);
+    OutputPath *known = map_get(&output->old_paths, path);
+    assert(known);
+    pthread_mutex_lock(&output->lock);
+    list_file(output, known, *known->old);
+    pthread_mutex_unlock(&output->lock);
 }
 
 void output_keep_if_spare(OutputDir *output, const char *path) {
-    if (!map_get(&output->hash_by_path, path) && find_on_disk(output, path))
+    if (!is_listed(output, path) && find_on_disk(output, path))
         output_keep(output, path);
 }
 
 /* Lists a file, and says whether it has to be staged. */
 static bool add_changed(OutputDir *output, OutputFile file) {
     const OutputFile *old = find_on_disk(output, file.path);
-    bool changed = !old || old->hash != file.hash;
-    return add_file(output, file, changed) && changed && output->staging >= 0;
+    pthread_mutex_lock(&output->lock);
+    OutputPath *known = find_path(output, file.path);
+    if (!known) {
+        known = NEW(output->arena, OutputPath);
+        known->path = arena_strdup(output->arena, file.path);
+        map_put(output->arena, &output->new_paths, known->path, known);
+    }
+    bool changed = list_file(output, known, file) && (!old || old->hash != file.hash);
+    if (changed)
+        PUSH(output->arena, &output->staged, known->path);
+    pthread_mutex_unlock(&output->lock);
+    return changed && output->staging >= 0;
 }
 
 /* A full disk fails every file alike, so only the first failure is reported. */
@@ -303,7 +335,7 @@ static int move_changes(const OutputDir *output) {
     Arena *arena = output->arena;
     int error = 0;
     EACH (file, *output->before)
-        if (!error && !map_get(&output->hash_by_path, file->path))
+        if (!error && !is_listed(output, file->path))
             error = remove_file(output, file->path);
     EACH (path, output->staged) {
         const char *to = path_join(arena, output->folder, *path);
@@ -319,7 +351,7 @@ static int move_changes(const OutputDir *output) {
 static bool check_folders(const OutputDir *output, Diags *diags) {
     EACH (file, output->files)
         for (const char *path = file->path; *(path = path_folder(output->arena, path));)
-            if (map_get(&output->hash_by_path, path))
+            if (is_listed(output, path))
                 return cannot_place(diags, path_join(output->arena, output->folder, path), EISDIR);
     return true;
 }
@@ -355,6 +387,8 @@ void output_free(OutputDir *output) {
         close(output->staging);
         tree_remove(STAGING_FOLDER);
     }
+    if (output->old_folder >= 0)
+        close(output->old_folder);
     buf_free(&output->queue);
     buf_free(&output->spare_queue);
     pthread_mutex_destroy(&output->lock);

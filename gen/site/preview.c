@@ -1,6 +1,7 @@
 #include "site/preview.h"
 
 #include "base/file.h"
+#include "base/path.h"
 #include "base/pool.h"
 #include "records/include_search.h"
 #include "site/cache.h"
@@ -20,6 +21,7 @@ struct Preview {
     Cache *cache;      /* or NULL */
     bool entries_hold; /* its entries may be used, each if its own reads are unchanged */
     Map cached_by_slug;
+    Map shared_stamps[MOST_THREADS]; /* by path, for each thread */
     KnownDevices devices;
 
     PageKeys keys;
@@ -29,14 +31,28 @@ struct Preview {
     uint64_t *status_hashes; /* for each entry */
 };
 
-static bool is_current(const Preview *preview, const LoadedEntry *cached, const EntryFile *file) {
+/* Many entries read the same kernels and headers, so a thread looks at each of those once. */
+static uint64_t present_stamp(Preview *preview, const Read *read, int thread) {
+    if (read->kind != READ_FILE || path_below(read->name, ENTRIES_FOLDER))
+        return project_stamp(preview->project, read->kind, read->name);
+    uint64_t *stamp = map_get(&preview->shared_stamps[thread], read->name);
+    if (!stamp) {
+        Arena *arena = site_arena(preview->site, thread);
+        stamp = NEW(arena, uint64_t);
+        *stamp = project_stamp(preview->project, read->kind, read->name);
+        map_put(arena, &preview->shared_stamps[thread], read->name, stamp);
+    }
+    return *stamp;
+}
+
+static bool is_current(Preview *preview, const LoadedEntry *cached, const EntryFile *file, int thread) {
     const ReadLog *reads = &cached->reads;
     /* The first read is of the entry itself, which may now be spelled `.MD`, say. */
     if (!preview->entries_hold || cached->diags.errors || !reads->list.count ||
         !same(reads->list.items[0].name, file->path))
         return false;
     EACH (read, reads->list)
-        if (project_stamp(preview->project, read->kind, read->name) != read->stamp)
+        if (present_stamp(preview, read, thread) != read->stamp)
             return false;
     return true;
 }
@@ -46,7 +62,7 @@ static void load_task(void *context, size_t index, int thread) {
     LoadedEntry *loaded = &preview->site->entries[index];
     const EntryFile *file = loaded->file;
     const LoadedEntry *cached = map_get(&preview->cached_by_slug, file->slug);
-    if (cached && is_current(preview, cached, file)) {
+    if (cached && is_current(preview, cached, file, thread)) {
         *loaded = *cached;
         loaded->file = file;
         return;
