@@ -84,6 +84,11 @@ static bool has_any(TokenRange range, const char *words) {
     return false;
 }
 
+/* Not a field, and not a key in a table constructor. */
+static bool starts_path(const Token *name) {
+    return !is_among(name - 1, ". :") && !is_among(name + 1, "=");
+}
+
 static TokenRange path_at(const Token *name) {
     const Token *end = name + 1;
     for (;;) {
@@ -198,6 +203,8 @@ static bool ran_whole(const Evaluation *run, TokenRange all) {
 
 /* Replaces the evaluation by that of its first wrong part, if any. `blank` is how it was before it ran. */
 static void check_parts(Evaluation *run, const Evaluation *blank) {
+    if (has_token(run->code, "function"))
+        return; /* it may bind names of its own */
     LIST(Token) tokens = {0};
     const char *cursor = run->code;
     PUSH(run->context->arena, &tokens, (Token){0});
@@ -205,17 +212,17 @@ static void check_parts(Evaluation *run, const Evaluation *blank) {
         PUSH(run->context->arena, &tokens, token_next(&cursor));
     while (tokens.items[tokens.count - 1].kind != TOKEN_END);
     TokenRange all = {tokens.items + 1, tokens.items + tokens.count - 1};
-    if (has_any(all, "function"))
-        return; /* it may bind names of its own */
     bool paths_ran = ran_whole(run, all);
     for (const Token *token = all.first; token < all.end; token++) {
-        /* Not a field, and not a key in a table constructor. */
-        bool starts_path = !paths_ran && token->kind == TOKEN_NAME && !is_among(token - 1, ". :") &&
-                           !is_among(token + 1, "=");
-        Evaluation part = starts_path                     ? run_part(blank, path_at(token))
-                          : is_among(token, "and or not") ? check_condition(blank, token, paths_ran)
-                          : is_among(token, "== ~=")      ? check_equality(blank, token)
-                                                          : *blank;
+        Evaluation part;
+        if (token->kind == TOKEN_NAME && !paths_ran && starts_path(token))
+            part = run_part(blank, path_at(token));
+        else if (token->kind == TOKEN_KEYWORD && is_among(token, "and or not"))
+            part = check_condition(blank, token, paths_ran);
+        else if (token->kind == TOKEN_SYMBOL && is_among(token, "== ~="))
+            part = check_equality(blank, token);
+        else
+            continue;
         if (part.fault == FAULT_MISTAKE) {
             *run = part;
             return;
