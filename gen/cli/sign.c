@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "review/signing.h"
 #include "review/source_log.h"
-#include "site/loaded_site.h"
+#include "site/judging.h"
 
 #include <stdlib.h>
 #include <string.h>

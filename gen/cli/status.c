@@ -1,7 +1,7 @@
 /* `assay status`: where each entry stands. It reports the gate's reasons, and does not apply the gate. */
 #include "review/status.h"
 #include "cli/command.h"
-#include "site/loaded_site.h"
+#include "site/judging.h"
 
 typedef struct {
     bool json, colour;

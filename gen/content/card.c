@@ -69,3 +69,10 @@ Card *card_make(Arena *arena, const Entry *entry, const Prose *sentences, const 
     buf_free(&flattener.text);
     return card;
 }
+
+void card_complete(Card *card, const Card *complete) {
+    for (size_t i = 0; i < card->mentions.count; i++)
+        if (!same(card->sentences.items[i], complete->sentences.items[i]))
+            card->sentences.items[i] = complete->sentences.items[i];
+    card->awaited_by.count = 0;
+}

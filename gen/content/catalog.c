@@ -148,6 +148,10 @@ static void add_backlink(Arena *arena, Card *to, const Card *from) {
         PUSH(arena, &to->backlinks, from);
 }
 
+const char *referrer_sentence(const Referrer *referrer) {
+    return referrer->card->sentences.items[referrer->mention];
+}
+
 static void add_referrer(Arena *arena, Card *to, Referrer referrer) {
     if (referrer.card->introduces || to->referrers.count == MOST_BACKLINKS)
         return;
@@ -160,7 +164,7 @@ static void add_referrer(Arena *arena, Card *to, Referrer referrer) {
 /* Tells each card which others mention it. Those with no sentence to quote come after all that have one. */
 static void follow_mentions(Arena *arena, const Catalog *catalog) {
     typedef struct {
-        const Card *from;
+        Referrer from;
         Card *to;
     } Mention;
     LIST(Mention) unquoted = {0};
@@ -173,13 +177,13 @@ static void follow_mentions(Arena *arena, const Catalog *catalog) {
                 continue;
             add_backlink(arena, to, from);
             if (from->sentences.items[i])
-                add_referrer(arena, to, (Referrer){from, from->sentences.items[i]});
+                add_referrer(arena, to, (Referrer){from, i});
             else
-                PUSH(arena, &unquoted, (Mention){from, to});
+                PUSH(arena, &unquoted, (Mention){{from, i}, to});
         }
     }
     EACH (mention, unquoted)
-        add_referrer(arena, mention->to, (Referrer){mention->from, NULL});
+        add_referrer(arena, mention->to, mention->from);
 }
 
 Catalog *catalog_build(Arena *arena, Card *const *cards, size_t count) {

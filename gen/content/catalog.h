@@ -1,4 +1,4 @@
-/* The catalog: what each page may know about the others. It is built once a run and then only read. */
+/* The catalog: what each page may know about the others. It is built once a run. */
 #ifndef ASSAY_CONTENT_CATALOG_H
 #define ASSAY_CONTENT_CATALOG_H
 
@@ -12,10 +12,10 @@ typedef LIST(const struct Card *) Cards;
 
 typedef struct {
     const struct Card *card;
-    const char *sentence_html; /* that holds its link; NULL if none does, as when it names a related term */
+    size_t mention; /* the position of its link among that card's `mentions` and `sentences` */
 } Referrer;
 
-/* An entry in brief. Live values in it are already text. */
+/* An entry in brief. Live values in it are already text, except as `awaited_by` says. */
 typedef struct Card {
     const char *slug;
     const char *page;         /* `a/b/index.html` */
@@ -29,9 +29,10 @@ typedef struct Card {
     Strings sentences; /* for each of those, the HTML of the link's sentence, or NULL */
     int order;
     bool draft;
-    bool measured; /* it has a table */
-    uint64_t hash; /* changes with any of the above but `mentions` and `sentences` */
-    bool held_out; /* left out of the site being written: set before `catalog_build` */
+    bool measured;      /* it has a table */
+    uint64_t hash;      /* changes with any of the above but `mentions` and `sentences` */
+    bool held_out;      /* left out of the site being written: set before `catalog_build` */
+    Strings awaited_by; /* the `mentions` whose sentences still lack their values, and cannot be quoted yet */
 
     /* Set by `catalog_build`, and never leading to a held-out entry. */
     size_t index;                     /* in the catalog's `cards` */
@@ -47,6 +48,13 @@ typedef struct Card {
 
 /* `sentences` is as from `link_sentences`, and `values` as for `prose_text`. */
 Card *card_make(Arena *arena, const Entry *entry, const Prose *sentences, const char *const *values);
+
+/* Takes the awaited sentences from another card of the same entry. Other threads may meanwhile quote the
+ * rest. */
+void card_complete(Card *card, const Card *complete);
+
+/* The HTML of the sentence that holds the link; NULL if none does, as when it names a related term. */
+const char *referrer_sentence(const Referrer *referrer);
 
 /* `a/b/index.html` for the entry or section `a/b`. */
 const char *page_path(Arena *arena, const char *slug);

@@ -16,15 +16,22 @@ static bool copy_expressions(const Prose *prose, const Entry *from, Expression *
     return any;
 }
 
-/* The entry with no code in the expressions that its card does not show; NULL if it shows none. */
-static const Entry *with_card_expressions(Arena *arena, const Entry *entry, const Prose *sentences) {
-    Entry *part = (Entry *)arena_copy(arena, entry, sizeof *entry);
-    Expression *kept = part->expressions.items = NEW_ARRAY(arena, Expression, entry->expressions.count);
-    bool any = copy_expressions(&entry->title, entry, kept);
-    any |= copy_expressions(&entry->summary, entry, kept);
+/* The entry with no code in the expressions that its card does not show. */
+typedef struct {
+    Entry entry;
+    bool in_heading; /* the title or the summary has one that is shown */
+    Strings targets; /* of the links whose sentences have */
+} CardExpressions;
+
+static CardExpressions card_expressions(Arena *arena, const Entry *entry, const Prose *sentences) {
+    CardExpressions shown = {.entry = *entry};
+    Expression *kept = shown.entry.expressions.items = NEW_ARRAY(arena, Expression, entry->expressions.count);
+    shown.in_heading = copy_expressions(&entry->title, entry, kept);
+    shown.in_heading |= copy_expressions(&entry->summary, entry, kept);
     for (size_t i = 0; i < entry->links.count; i++)
-        any |= copy_expressions(&sentences[i], entry, kept);
-    return any ? part : NULL;
+        if (copy_expressions(&sentences[i], entry, kept))
+            PUSH(arena, &shown.targets, entry->links.items[i].target);
+    return shown;
 }
 
 /* NULL if none is needed. A value that is not measured says so itself. */
@@ -48,16 +55,29 @@ static Prose with_marks(Arena *arena, const Prose *prose, const Outcome *outcome
     return marked;
 }
 
-Card *card_evaluate(Evaluator *evaluator, Arena *arena, Arena *scratch, const Entry *entry) {
-    Prose *sentences = link_sentences(scratch, entry);
-    const Entry *part = with_card_expressions(scratch, entry, sentences);
-    if (!part)
-        return card_make(arena, entry, sentences, NULL);
-    const Evidence *evidence = evidence_outcomes(evaluator, scratch, part);
+static Card *card_with_outcomes(Arena *arena, Arena *scratch, const Entry *entry, Prose *sentences,
+                                const Evidence *evidence) {
     Entry marked = *entry;
     marked.title = with_marks(scratch, &entry->title, evidence->outcomes);
     marked.summary = with_marks(scratch, &entry->summary, evidence->outcomes);
     for (size_t i = 0; i < entry->links.count; i++)
         sentences[i] = with_marks(scratch, &sentences[i], evidence->outcomes);
     return card_make(arena, &marked, sentences, evidence->values);
+}
+
+Card *card_evaluate(Evaluator *evaluator, Arena *arena, Arena *scratch, const Entry *entry,
+                    bool sentences_may_wait) {
+    Prose *sentences = link_sentences(scratch, entry);
+    CardExpressions shown = card_expressions(scratch, entry, sentences);
+    if (shown.in_heading || (shown.targets.count && !sentences_may_wait))
+        return card_with_outcomes(arena, scratch, entry, sentences,
+                                  evidence_outcomes(evaluator, scratch, &shown.entry));
+    Card *card = card_make(arena, entry, sentences, NULL);
+    card->awaited_by = shown.targets;
+    LIST_MOVE(arena, &card->awaited_by);
+    return card;
+}
+
+Card *card_from_evidence(Arena *arena, Arena *scratch, const Entry *entry, const Evidence *evidence) {
+    return card_with_outcomes(arena, scratch, entry, link_sentences(scratch, entry), evidence);
 }

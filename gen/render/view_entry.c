@@ -46,7 +46,7 @@ static Value related_field(const FieldQuery *query) {
 static Value referrer_field(const FieldQuery *query) {
     const Referrer *referrer = query->data;
     FIELD("card", object_value(&card_class, referrer->card, NULL));
-    FIELD("sentence", referrer->sentence_html ? html_value(slice(referrer->sentence_html)) : NIL);
+    FIELD("sentence", referrer_sentence(referrer) ? html_value(slice(referrer_sentence(referrer))) : NIL);
     return NO_FIELD;
 }
 

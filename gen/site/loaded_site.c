@@ -3,12 +3,9 @@
 #include "base/pool.h"
 #include "content/link_context.h"
 #include "evidence/cards.h"
-#include "review/status.h"
 
 #include <assert.h>
 #include <string.h>
-
-typedef LIST(LoadedEntry *) LoadedEntries;
 
 typedef struct SiteThread {
     Arena *arena, *scratch;
@@ -55,9 +52,21 @@ Arena *site_scratch(const LoadedSite *site, int thread) {
     return site->per_thread[thread].scratch;
 }
 
+Evaluator *site_evaluator(const LoadedSite *site, int thread) {
+    assert(thread >= 0 && thread < site->threads);
+    return site->per_thread[thread].evaluator;
+}
+
 LoadedEntry *site_find(const LoadedSite *site, const char *slug) {
     const EntryFile *file = project_find(site->project, slug);
     return file ? &site->entries[file - site->project->entries.items] : NULL;
+}
+
+LoadedEntries site_find_all(const LoadedSite *site, const EntryFiles *files) {
+    LoadedEntries entries = {0};
+    EACH (file, *files)
+        PUSH(site_arena(site, 0), &entries, site_find(site, file->slug));
+    return entries;
 }
 
 void site_parse_entry(LoadedSite *site, LoadedEntry *loaded, int thread) {
@@ -71,11 +80,19 @@ void site_parse_entry(LoadedSite *site, LoadedEntry *loaded, int thread) {
     reads_log_to(NULL, NULL);
 }
 
+bool seems_to_read(const LoadedEntry *loaded) {
+    if (!loaded->entry)
+        return loaded->dependencies.count;
+    EACH (expression, loaded->entry->expressions)
+        if (strstr(expression->code, "entry"))
+            return true;
+    return false;
+}
+
 typedef struct {
     LoadedSite *site;
     LoadedEntries entries;
-    EntryVisitor *visit;
-    void *context;
+    bool sentences_may_wait;
 } SitePass;
 
 static void card_task(void *context, size_t index, int thread) {
@@ -83,14 +100,18 @@ static void card_task(void *context, size_t index, int thread) {
     LoadedEntry *loaded = pass->entries.items[index];
     Arena *arena = site_arena(pass->site, thread);
     reads_log_to(&loaded->reads, arena);
-    loaded->card = card_evaluate(pass->site->per_thread[thread].evaluator, arena,
-                                 site_scratch(pass->site, thread), loaded->entry);
+    Card *card = card_evaluate(site_evaluator(pass->site, thread), arena, site_scratch(pass->site, thread),
+                               loaded->entry, pass->sentences_may_wait && !seems_to_read(loaded));
     reads_log_to(NULL, NULL);
+    if (loaded->card)
+        card_complete(loaded->card, card);
+    else
+        loaded->card = card;
 }
 
-void site_make_cards(LoadedSite *site) {
+void site_make_cards(LoadedSite *site, bool will_judge_all) {
     Arena *arena = site_arena(site, 0);
-    SitePass pass = {.site = site};
+    SitePass pass = {.site = site, .sentences_may_wait = will_judge_all};
     ParsedEntry *parsed = NEW_ARRAY(arena, ParsedEntry, site->project->entries.count);
     for (size_t i = 0; i < site->project->entries.count; i++) {
         LoadedEntry *loaded = &site->entries[i];
@@ -104,6 +125,10 @@ void site_make_cards(LoadedSite *site) {
     parallel_for(site->threads, pass.entries.count, card_task, &pass);
 }
 
+void site_complete_cards(LoadedSite *site, LoadedEntries entries) {
+    parallel_for(site->threads, entries.count, card_task, &(SitePass){.site = site, .entries = entries});
+}
+
 void site_build_catalog(LoadedSite *site) {
     Arena *arena = site_arena(site, 0);
     size_t count = site->project->entries.count;
@@ -115,84 +140,6 @@ void site_build_catalog(LoadedSite *site) {
         cards[i] = loaded->card;
     }
     site->catalog = catalog_build(arena, cards, count);
-}
-
-bool site_judge_entry(LoadedSite *site, LoadedEntry *loaded, Arena *scratch, int thread) {
-    assert(loaded->entry && site->catalog);
-    Arena *arena = loaded->diags.arena = site_arena(site, thread);
-    Diags before = loaded->diags;
-    reads_log_to(&loaded->reads, arena);
-    loaded->evidence =
-        evidence_gather(site->per_thread[thread].evaluator, scratch, loaded->entry, NULL, &loaded->diags);
-    Verdict *verdict = judge(site->project, site->catalog, site->sources, scratch, loaded->entry,
-                             loaded->evidence, &loaded->diags);
-    reads_log_to(NULL, NULL);
-    loaded->verdict = verdict;
-    loaded->passes_alone = verdict->passes && !loaded->diags.errors;
-    loaded->dependencies.count = 0;
-    bool known = true;
-    EACH (read, loaded->evidence->reads) {
-        const LoadedEntry *other = site_find(site, read->slug);
-        PUSH(arena, &loaded->dependencies, (Dependency){other->file->slug, other->standing});
-        known &= other->standing != STANDING_UNKNOWN;
-        if (other->standing != STANDING_PASSES)
-            verdict_block_read(scratch, verdict, loaded->entry, read, other->standing == STANDING_DRAFT);
-    }
-    if (!known)
-        loaded->diags = before; /* its messages will come again */
-    return known;
-}
-
-static Standing standing_alone(const LoadedEntry *loaded) {
-    return loaded->card->draft ? STANDING_DRAFT : loaded->passes_alone ? STANDING_PASSES : STANDING_BLOCKED;
-}
-
-/* Blocking spreads from each entry that fails alone to its readers, and on to theirs. Entries that read each
- * other therefore pass if each passes alone. */
-static void settle(LoadedSite *site) {
-    Arena *arena = site_arena(site, 0);
-    size_t count = site->project->entries.count;
-    LoadedEntries *readers = NEW_ARRAY(arena, LoadedEntries, count), failing = {0};
-    for (LoadedEntry *loaded = site->entries; loaded < site->entries + count; loaded++) {
-        EACH (dependency, loaded->dependencies)
-            PUSH(arena, &readers[site_find(site, dependency->slug) - site->entries], loaded);
-        loaded->standing = standing_alone(loaded);
-        if (loaded->standing != STANDING_PASSES)
-            PUSH(arena, &failing, loaded);
-    }
-    for (size_t i = 0; i < failing.count; i++) {
-        EACH (reader, readers[failing.items[i] - site->entries]) {
-            if ((*reader)->standing == STANDING_PASSES) {
-                (*reader)->standing = STANDING_BLOCKED;
-                PUSH(arena, &failing, *reader);
-            }
-        }
-    }
-}
-
-void site_keep_status(LoadedSite *site, LoadedEntry *loaded, int thread) {
-    Arena *arena = site_arena(site, thread);
-    EntryStatus *status = &loaded->status;
-    Reasons reasons = status_reasons(
-        arena, &(StatusItem){loaded->entry, .verdict = loaded->verdict, .diags = &loaded->diags});
-    status->card = loaded->card;
-    status->state = loaded->verdict->byline.state;
-    status->passes = loaded->verdict->passes && !loaded->diags.errors;
-    status->reasons = (Reasons){NEW_ARRAY(arena, Reason, reasons.count), 0, reasons.count};
-    EACH (reason, reasons) {
-        Reason copy = *reason;
-        copy.where.file = arena_strdup(arena, reason->where.file);
-        copy.message = arena_strdup(arena, reason->message);
-        copy.next = arena_strdup(arena, reason->next);
-        PUSH(arena, &status->reasons, copy);
-    }
-}
-
-static SitePass pass_over(LoadedSite *site, const EntryFiles *files) {
-    SitePass pass = {.site = site};
-    EACH (file, *files)
-        PUSH(site_arena(site, 0), &pass.entries, site_find(site, file->slug));
-    return pass;
 }
 
 static void parse_task(void *context, size_t index, int thread) {
@@ -209,18 +156,18 @@ static void add_unparsed(SitePass *pass, Map *listed, LoadedEntry *loaded) {
     PUSH(site_arena(pass->site, 0), &pass->entries, loaded);
 }
 
-static void parse_with_mentions(LoadedSite *site, const LoadedEntries *entries) {
+void site_parse_with_mentions(LoadedSite *site, const LoadedEntries *entries) {
     SitePass first = {.site = site}, mentioned = first;
     Map listed = {0};
     EACH (loaded, *entries)
         add_unparsed(&first, &listed, *loaded);
     parallel_for(site->threads, first.entries.count, parse_task, &first);
-    site_make_cards(site);
+    site_make_cards(site, false);
     EACH (loaded, *entries)
         EACH (slug, (*loaded)->card->mentions)
             add_unparsed(&mentioned, &listed, site_find(site, *slug));
     parallel_for(site->threads, mentioned.entries.count, parse_task, &mentioned);
-    site_make_cards(site);
+    site_make_cards(site, false);
     if (!site->catalog || listed.count)
         site_build_catalog(site);
 }
@@ -228,92 +175,8 @@ static void parse_with_mentions(LoadedSite *site, const LoadedEntries *entries) 
 LoadedSite *site_load(const Project *project, const EntryFiles *chosen, int threads, Diags *diags) {
     LoadedSite *site = site_begin(project, threads, diags);
     if (site) {
-        SitePass pass = pass_over(site, chosen);
-        parse_with_mentions(site, &pass.entries);
+        LoadedEntries entries = site_find_all(site, chosen);
+        site_parse_with_mentions(site, &entries);
     }
     return site;
-}
-
-static bool judge_step(void *context, size_t index, int thread) {
-    SitePass *pass = context;
-    LoadedEntry *loaded = pass->entries.items[index];
-    bool finished = site_judge_entry(pass->site, loaded, site_scratch(pass->site, thread), thread);
-    if (finished)
-        site_keep_status(pass->site, loaded, thread);
-    if (finished && pass->visit)
-        pass->visit(pass->context, index, loaded, site_arena(pass->site, thread));
-    loaded->evidence = NULL;
-    loaded->verdict = NULL;
-    return finished;
-}
-
-/* A guess, which only decides the order. */
-static bool seems_to_read(const LoadedEntry *loaded) {
-    if (!loaded->entry)
-        return loaded->dependencies.count;
-    EACH (expression, loaded->entry->expressions)
-        if (strstr(expression->code, "entry"))
-            return true;
-    return false;
-}
-
-typedef struct {
-    LoadedEntries entries;
-    JudgingStep *step;
-    void *context;
-    bool skips_readers;
-} JudgingRound;
-
-static void round_task(void *context, size_t index, int thread) {
-    const JudgingRound *round = context;
-    LoadedEntry *loaded = round->entries.items[index];
-    if (!loaded->finished && !(round->skips_readers && seems_to_read(loaded)))
-        loaded->finished = round->step(round->context, index, thread);
-}
-
-/* Judges what the entries read, what those read, and so on. */
-static void judge_dependencies(LoadedSite *site, LoadedEntries entries) {
-    Arena *arena = site_arena(site, 0);
-    bool *judged = NEW_ARRAY(arena, bool, site->project->entries.count);
-    EACH (loaded, entries)
-        judged[*loaded - site->entries] = true;
-    while (entries.count) {
-        SitePass next = {.site = site};
-        EACH (loaded, entries) {
-            EACH (dependency, (*loaded)->dependencies) {
-                LoadedEntry *other = site_find(site, dependency->slug);
-                if (!judged[other - site->entries])
-                    PUSH(arena, &next.entries, other);
-                judged[other - site->entries] = true;
-            }
-        }
-        parse_with_mentions(site, &next.entries);
-        parallel_for(site->threads, next.entries.count, round_task,
-                     &(JudgingRound){next.entries, judge_step, &next, false});
-        entries = next.entries;
-    }
-}
-
-static void judge_in_rounds(LoadedSite *site, LoadedEntries entries, JudgingStep *step, void *context) {
-    JudgingRound round = {entries, step, context, .skips_readers = true};
-    parallel_for(site->threads, entries.count, round_task, &round);
-    EACH (loaded, entries)
-        if ((*loaded)->finished)
-            (*loaded)->standing = standing_alone(*loaded);
-    round.skips_readers = false;
-    parallel_for(site->threads, entries.count, round_task, &round);
-    judge_dependencies(site, entries);
-    settle(site);
-    parallel_for(site->threads, entries.count, round_task, &round);
-}
-
-void site_judge_all(LoadedSite *site, JudgingStep *step, void *context) {
-    judge_in_rounds(site, pass_over(site, &site->project->entries).entries, step, context);
-}
-
-void site_judge(LoadedSite *site, const EntryFiles *chosen, EntryVisitor *visit, void *context) {
-    SitePass pass = pass_over(site, chosen);
-    pass.visit = visit;
-    pass.context = context;
-    judge_in_rounds(site, pass.entries, judge_step, &pass);
 }

@@ -1,11 +1,7 @@
 /* The entries of a project, loaded in two passes on several threads. It reads no cache and writes nothing.
  *
- * The first pass parses each entry and makes its card, and the cards make the catalog. The second evaluates
- * and judges each entry. Evidence holds whole records, so a thread keeps that of one entry at a time.
- *
- * An entry that reads another's numbers is blocked while that one is not published. So readers are judged
- * after the other entries. One that reads a reader is judged twice: first alone, and again once every entry
- * that it depends on, directly or not, has been judged. */
+ * The first pass, which is here, parses each entry and makes its card, and the cards make the catalog.
+ * judging.h has the second. */
 #ifndef ASSAY_SITE_LOADED_SITE_H
 #define ASSAY_SITE_LOADED_SITE_H
 
@@ -41,6 +37,8 @@ typedef struct {
     Standing standing; /* changes only while no entry is being judged */
 } LoadedEntry;
 
+typedef LIST(LoadedEntry *) LoadedEntries;
+
 typedef struct {
     const Project *project;
     int threads;
@@ -56,35 +54,33 @@ typedef struct {
 LoadedSite *site_load(const Project *project, const EntryFiles *chosen, int threads, Diags *diags);
 void site_free(LoadedSite *site);
 
-/* The second pass, which leaves each chosen entry its status. `visit`, unless NULL, is called on the thread
- * that judged the entry, while its evidence and verdict exist. */
-typedef void EntryVisitor(void *context, size_t index, const LoadedEntry *loaded, Arena *lasting);
-void site_judge(LoadedSite *site, const EntryFiles *chosen, EntryVisitor *visit, void *context);
-
 LoadedEntry *site_find(const LoadedSite *site, const char *slug);
+LoadedEntries site_find_all(const LoadedSite *site, const EntryFiles *files);
 
-/* The steps of both passes, for a caller that can skip some. `thread` is as in `parallel_for`. */
+/* Whether it reads another entry. This is a guess, which only decides the order of the second pass. */
+bool seems_to_read(const LoadedEntry *loaded);
+
+/* The steps of the first pass, for a caller that can skip some. `thread` is as in `parallel_for`. */
 LoadedSite *site_begin(const Project *project, int threads, Diags *diags);
 /* Keeps a card that it has. Empties the thread's scratch arena. */
 void site_parse_entry(LoadedSite *site, LoadedEntry *loaded, int thread);
-void site_make_cards(LoadedSite *site); /* the rest, whose values may read other entries */
+/* The rest, whose values may read other entries. With `will_judge_all`, sentences may lack theirs until then.
+ */
+void site_make_cards(LoadedSite *site, bool will_judge_all);
 void site_build_catalog(LoadedSite *site);
 
-/* The second pass over all the entries, with the caller's own step, which is true if it finished one. */
-typedef bool JudgingStep(void *context, size_t index, int thread);
-void site_judge_all(LoadedSite *site, JudgingStep *step, void *context);
+/* Evaluates what these entries' cards still lack. */
+void site_complete_cards(LoadedSite *site, LoadedEntries entries);
 
-/* False while the standing of an entry that it reads is unknown: only its dependencies and `passes_alone` are
- * kept then. */
-bool site_judge_entry(LoadedSite *site, LoadedEntry *loaded, Arena *scratch, int thread);
-
-/* Copies the verdict into the entry's status, with any errors as reasons. */
-void site_keep_status(LoadedSite *site, LoadedEntry *loaded, int thread);
+/* Extends the first pass to these entries, as `site_load` would have taken them. */
+void site_parse_with_mentions(LoadedSite *site, const LoadedEntries *entries);
 
 /* Memory that lives as long as the site. */
 Arena *site_arena(const LoadedSite *site, int thread);
 
 /* The thread's memory for one entry or page, emptied. */
 Arena *site_scratch(const LoadedSite *site, int thread);
+
+Evaluator *site_evaluator(const LoadedSite *site, int thread);
 
 #endif

@@ -98,8 +98,8 @@ static OutputDir *output_new(const char *folder, const OutputFiles *before, int 
     Arena *arena = arena_new();
     OutputDir *output = NEW(arena, OutputDir);
     int old_folder = before ? open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
-    *output = (OutputDir){folder, old_folder < 0 ? NULL : before, .old_folder = old_folder, .staging = staging,
-                          .arena = arena};
+    *output = (OutputDir){folder, old_folder < 0 ? NULL : before, .old_folder = old_folder,
+                          .staging = staging, .arena = arena};
     output->failures.arena = arena;
     pthread_mutex_init(&output->lock, NULL);
     if (!output->before)

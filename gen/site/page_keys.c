@@ -35,7 +35,7 @@ uint64_t page_key(const PageKeys *keys, const Card *card) {
         hash = hash_number(hash, target ? keys->cards[target->index] : keys->slugs);
     }
     EACH (referrer, card->referrers)
-        hash = hash_text(hash_number(hash, keys->cards[referrer->card->index]), referrer->sentence_html);
+        hash = hash_text(hash_number(hash, keys->cards[referrer->card->index]), referrer_sentence(referrer));
     hash = hash_number(hash, card->previous ? keys->cards[card->previous->index] : 0);
     hash = hash_number(hash, card->next ? keys->cards[card->next->index] : 0);
     return hash_cards(keys, hash_cards(keys, hash, &card->neighbours), &card->backlinks);

@@ -5,6 +5,7 @@
 #include "base/pool.h"
 #include "records/include_search.h"
 #include "site/cache.h"
+#include "site/judging.h"
 #include "site/page_keys.h"
 #include "site/page_writer.h"
 
@@ -96,7 +97,7 @@ Preview *preview_open(const Project *project, int threads, Diags *diags) {
             map_put(arena, &preview->cached_by_slug, cached->card->slug, cached);
     }
     parallel_for(site->threads, project->entries.count, load_task, preview);
-    site_make_cards(site);
+    site_make_cards(site, true);
     return preview;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/pool.h"
+#include "site/judging.h"
 #include "site/page_writer.h"
 
 GateResult gate_apply(LoadedSite *site, const EntryFiles *chosen, bool signed_only, Diags *diags) {

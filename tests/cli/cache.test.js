@@ -54,6 +54,14 @@ for (const [name, [change, expected]] of Object.entries(changes)) {
   });
 }
 
+test("a record is opened once, though another page quotes a value from it", async () => {
+  const project = glossary();
+  project.edit("entries/a.md", "See", "With `{lua} t.a.regs` registers, see");
+  await entriesOpened(project, "build", "--frozen");
+  assert.match(project.read("site/preview/b/index.html"), /With 32 registers, see/);
+  assert.equal(log.read("opened").match(/^entries\/_records\/a\//gm).length, 1);
+});
+
 test("a build that may measure opens no more, while every table is fresh", async () => {
   const project = glossary();
   await entriesOpened(project, "build");

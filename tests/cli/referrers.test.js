@@ -63,6 +63,46 @@ test("a rebuild follows the sentence and the record that it reads", () => {
   assert.match(rebuilt(), /use 32 <b>\(stale\)<\/b> registers/);
 });
 
+// Each shape lists, for every entry, the entries that it links to in a sentence with a value.
+const shapes = {
+  "a cycle": [[1], [2], [0, 3], []],
+  "a long chain": Array.from({ length: 40 }, (_, i) => (i ? [i - 1] : [])),
+  "a diamond": [[], [0], [0], [1, 2]],
+  "a link to itself": [[0, 1], []],
+};
+
+for (const [name, links] of Object.entries(shapes)) {
+  test(`every quoted sentence has its value in ${name}`, () => {
+    const project = new Project();
+    for (const [i, targets] of links.entries()) {
+      const withValues = targets.map((to) => `The [link](e${to}.md) has \`{lua} ${i} * 10 + 1\`.`);
+      const plain = i + 1 < links.length && !targets.includes(i + 1) ? `A plain [link](e${i + 1}.md).` : "";
+      project.write(`entries/e${i}.md`, entry({ title: `E${10 + i}` }, `${withValues.join(" ")} ${plain}`));
+    }
+    for (const jobs of ["1", "4"]) {
+      project.remove("site/.cache");
+      project.ok("build", "--frozen", "--jobs", jobs);
+      for (const to of links.keys()) {
+        const quoted = project.read(`site/preview/e${to}/index.html`).match(/(?<=<dd>The <b>link<\/b> has ).*?(?=\.<\/dd>)/g) ?? [];
+        const expected = [...links.keys()].filter((from) => from !== to && links[from].includes(to));
+        assert.deepEqual(quoted, expected.map((from) => `${from * 10 + 1}`));
+      }
+    }
+  });
+}
+
+test("an entry whose column reads the page that quotes it still gives its values", () => {
+  const reading = table().replace("[regs, ms]", `[regs, {name: more, value: "entry('warp').t.a.regs + 1"}]`);
+  const project = new Project({
+    ...KERNELS,
+    "entries/warp.md": entry({ title: "Warp" }, table()),
+    "entries/a.md": entry({ title: "A" }, `Two [warps](warp.md) use \`{lua} t.a.more\` [registers](claim: "t.a.more < 9").\n\n${reading}`),
+  });
+  fakeMeasure(project);
+  project.ok("build", "--frozen");
+  assert.deepEqual(sentences(project), ["Two <b>warps</b> use 33 registers <b>(false)</b>."]);
+});
+
 test("no sentence of an unpublished entry is published", () => {
   const project = new Project({
     ...WARP,

@@ -49,6 +49,16 @@ static void test_names_resolve_in_any_order(void **state) {
     assert_int_equal(plan->cases.items[0].flags.count, 2);
 }
 
+static void test_one_expression_follows_each_case(void **state) {
+    const Plan *plan =
+        planned(*state, SOURCE "let: {shown: \"'is ' .. y\", y: 7}\nrows:\n  a: k\n  b: k\n"
+                               "  c: {kernel: k, let: {y: 7.0}}\n  d: {kernel: k, let: {y: 8}}\n  e: k");
+    const char *const expected[] = {"is 7", "is 7", "is 7.0", "is 8", "is 7"};
+    assert_int_equal(plan->cases.count, COUNT(expected));
+    for (size_t i = 0; i < COUNT(expected); i++)
+        assert_string_equal(scope_find(&plan->cases.items[i].scope, "shown")->text, expected[i]);
+}
+
 static void test_cases_go_by_row_then_point_then_target(void **state) {
     Workshop *workshop = *state;
     const Plan *plan =
@@ -456,6 +466,7 @@ static void test_the_hashed_text_is_frozen(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WORKSHOP_TEST(test_names_resolve_in_any_order),
+        WORKSHOP_TEST(test_one_expression_follows_each_case),
         WORKSHOP_TEST(test_cases_go_by_row_then_point_then_target),
         WORKSHOP_TEST(test_kernels_and_calls),
         WORKSHOP_TEST(test_buffers_and_flags),
