@@ -98,11 +98,12 @@ static OutputDir *output_new(const char *folder, const OutputFiles *before, int 
     Arena *arena = arena_new();
     OutputDir *output = NEW(arena, OutputDir);
     int old_folder = before ? open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
-    *output = (OutputDir){folder, old_folder < 0 ? NULL : before, .old_folder = old_folder,
-                          .staging = staging, .arena = arena};
+    if (old_folder < 0)
+        before = NULL;
+    *output = (OutputDir){folder, before, .old_folder = old_folder, .staging = staging, .arena = arena};
     output->failures.arena = arena;
     pthread_mutex_init(&output->lock, NULL);
-    if (!output->before)
+    if (!before)
         return output;
     OutputPath *known = NEW_ARRAY(arena, OutputPath, before->count);
     EACH (file, *before) {
