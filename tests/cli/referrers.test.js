@@ -92,11 +92,11 @@ for (const [name, links] of Object.entries(shapes)) {
 }
 
 test("an entry whose column reads the page that quotes it still gives its values", () => {
-  const reading = table().replace("[regs, ms]", `[regs, {name: more, value: "entry('warp').t.a.regs + 1"}]`);
+  const reading = table().replace("[regs, ms]", `[regs, {name: extra, value: "entry('warp').t.a.regs + 1"}]`);
   const project = new Project({
     ...KERNELS,
     "entries/warp.md": entry({ title: "Warp" }, table()),
-    "entries/a.md": entry({ title: "A" }, `Two [warps](warp.md) use \`{lua} t.a.more\` [registers](claim: "t.a.more < 9").\n\n${reading}`),
+    "entries/a.md": entry({ title: "A" }, `Two [warps](warp.md) use \`{lua} t.a.extra\` [registers](claim: "t.a.extra < 9").\n\n${reading}`),
   });
   fakeMeasure(project);
   project.ok("build", "--frozen");
