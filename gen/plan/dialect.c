@@ -33,6 +33,7 @@ const char *dialect_hint(const char *expression) {
         {"sizeof", "there is no `sizeof`: write the size in bytes"},
         {"\u2212", "write a minus as `-`"},
         {"\u00d7", "write `*` to multiply"},
+        {"\u00a0", "this is a no-break space: type a plain one"},
         {"\u2018", "write straight quotes, not curly ones"},
         {"\u201c", "write straight quotes, not curly ones"},
     };

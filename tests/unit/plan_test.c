@@ -223,6 +223,7 @@ static void test_slips_in_expressions(void **state) {
         {STATIC "let: {taps: 4, n: tap * 2}", "unknown name `tap` in `tap * 2`\n  did you mean `taps`?"},
         {STATIC "let: {n: floor(2.5)}", "did you mean `math.floor`?"},
         {STATIC "let: {n: 2 ** 20}", "Lua writes `^` for a power"},
+        {STATIC "let: {n: 2\u00a0* 20}", "this is a no-break space"},
         {STATIC "let:\n  n: 1,000,000", "without separators"},
         {STATIC "let: {n: 1,000}", "write `name: expression`, and numbers without commas"},
         {STATIC "let: {n: (1 + 2}", "its brackets or quotes do not match"},
