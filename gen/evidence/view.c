@@ -33,10 +33,7 @@ static void mark_used(View *view) {
 static int index_view(lua_State *lua) {
     View *view = lua_touserdata(lua, 1);
     mark_used(view);
-    int type = lua_type(lua, 2);
-    const char *key = type == LUA_TSTRING                           ? lua_tostring(lua, 2)
-                      : type == LUA_TNUMBER || type == LUA_TBOOLEAN ? luaL_tolstring(lua, 2, NULL)
-                                                                    : "?";
+    const char *key = lua_isstring(lua, 2) || lua_isboolean(lua, 2) ? luaL_tolstring(lua, 2, NULL) : "?";
     if (strnlen(key, LONGEST_TEXT) == LONGEST_TEXT)
         return raise_fault(view->run, FAULT_INVALID,
                            lua_pushfstring(lua, "a subscript passes the limit of %d bytes", LONGEST_TEXT));

@@ -49,9 +49,10 @@ static const char *squeeze(Arena *arena, const char *formula) {
     return text;
 }
 
-/* The values that a formula reads, by name. */
-static void add_formula_inputs(Buf *out, Arena *arena, const Plan *plan, const Case *plan_case,
-                               const char *formula) {
+/* The formula, then the values that it reads, by name. */
+static void add_formula(Buf *out, Arena *arena, const Plan *plan, const Case *plan_case,
+                        const char *formula) {
+    add_text(out, squeeze(arena, formula));
     char *code = arena_strdup(arena, formula);
     for (char *dashes = code; (dashes = strstr(dashes, "--"));)
         *dashes = ' ';
@@ -79,12 +80,6 @@ static void add_formula_inputs(Buf *out, Arena *arena, const Plan *plan, const C
         else
             add_whole(out, fact_number(&plan->gpu, fact).whole);
     }
-}
-
-static void add_formula(Buf *out, Arena *arena, const Plan *plan, const Case *plan_case,
-                        const char *formula) {
-    add_text(out, squeeze(arena, formula));
-    add_formula_inputs(out, arena, plan, plan_case, formula);
 }
 
 static void add_buffer(Buf *out, Arena *arena, const Plan *plan, const Case *plan_case,
@@ -204,10 +199,9 @@ void plan_describe(Buf *out, Arena *arena, const Plan *plan) {
     buf_putc(out, '\n');
 }
 
-/* What `expect` reads of a case, and the buffer that it is about. */
 static const char *describe_expectation(Arena *arena, const Plan *plan, const Case *plan_case) {
     Buf out = {0};
-    add_formula_inputs(&out, arena, plan, plan_case, plan->compare.expect);
+    add_formula(&out, arena, plan, plan_case, plan->compare.expect);
     EACH (buffer, plan_case->buffers)
         if (same(buffer->name, plan->compare.buffer) || mentions(plan->compare.expect, buffer->name))
             add_buffer(&out, arena, plan, plan_case, buffer);

@@ -127,33 +127,6 @@ static bool report_lua_error(Resolver *resolver, Term term, const LuaExpression 
     return false;
 }
 
-static bool same_scope(const Scope *a, const Scope *b) {
-    bool equal = a->count == b->count;
-    for (size_t i = 0; equal && i < a->count; i++) {
-        const Binding *one = &a->items[i], *other = &b->items[i];
-        equal = same(one->name, other->name) && same(one->text, other->text) &&
-                one->number.kind == other->number.kind && one->number.whole == other->number.whole &&
-                one->number.real == other->number.real &&
-                signbit(one->number.real) == signbit(other->number.real);
-    }
-    return equal;
-}
-
-/* Most of a table's expressions read the same values in case after case, and then run only once. */
-static const char *evaluate_if_new(Resolver *resolver, LuaExpression *expression) {
-    const LuaExpression *last = map_get(&resolver->evaluated, expression->code);
-    if (last && last->gpu == expression->gpu && last->syntax_only == expression->syntax_only &&
-        same_scope(&last->scope, &expression->scope)) {
-        *expression = *last;
-        return NULL;
-    }
-    const char *error = sandbox_evaluate(resolver->lua, expression);
-    if (!error)
-        map_put(resolver->arena, &resolver->evaluated, expression->code,
-                arena_copy(resolver->arena, expression, sizeof *expression));
-    return error;
-}
-
 static bool resolve_in_lua(Resolver *resolver, Term term, TermValue *value) {
     LuaExpression expression = {.arena = resolver->arena, .code = term.text};
     const char *cursor = term.text;
@@ -172,7 +145,7 @@ static bool resolve_in_lua(Resolver *resolver, Term term, TermValue *value) {
             value->assumed |= !resolver->gpu;
         }
     }
-    const char *error = evaluate_if_new(resolver, &expression);
+    const char *error = sandbox_evaluate(resolver->lua, &expression);
     value->number = whole_if_exact(expression.number);
     value->text = expression.text;
     if (!error && expression.number.kind && !isfinite(expression.number.real)) {
@@ -287,7 +260,7 @@ static const char *try_formula(Resolver *resolver, LuaExpression *expression) {
         PUSH(resolver->arena, &expression->scope,
              (Binding){slot->term.name, slot->value.number, slot->value.text, false});
     }
-    const char *error = evaluate_if_new(resolver, expression);
+    const char *error = sandbox_evaluate(resolver->lua, expression);
     return error || !expression->text ? error : "a fill must give a number, as in `c and 1 or 0`";
 }
 

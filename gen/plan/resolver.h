@@ -7,7 +7,6 @@
 #ifndef ASSAY_PLAN_RESOLVER_H
 #define ASSAY_PLAN_RESOLVER_H
 
-#include "base/map.h"
 #include "plan/directive.h"
 
 typedef struct {
@@ -35,7 +34,6 @@ typedef struct {
     size_t assumptions; /* how many assumed values have been given out */
     size_t size;        /* of the cases so far */
     LIST(NameSlot) slots;
-    Map evaluated; /* by its text, the last `LuaExpression` that gave a value */
 } Resolver;
 
 /* Makes the names of a row at one point of the sweep current, and fills in the case's `sweep` and `scope`. */

@@ -91,15 +91,10 @@ static void add_table(Buf *text, const Table *table) {
         add_word(text, column->title);
     if (!table->grids.count)
         return;
-    const char *last_source = NULL; /* the lines of a sweep mostly have the same one */
     EACH (line, table->grids.items->lines) {
         add_word(text, line->title);
-        for (size_t i = 0; line->result && i < line->result->listings.count; i++) {
-            const char *source = line->result->listings.items[i].source;
-            if (!same(source, last_source))
-                add_word(text, source);
-            last_source = source;
-        }
+        for (size_t i = 0; line->result && i < line->result->listings.count; i++)
+            add_word(text, line->result->listings.items[i].source);
     }
 }
 
