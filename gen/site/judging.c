@@ -103,13 +103,13 @@ typedef struct {
     LoadedEntries entries;
     JudgingStep *step;
     void *context;
-    bool skips_readers;
+    const bool *skipped; /* for each entry, whether this round leaves it out; or NULL */
 } JudgingRound;
 
 static void round_task(void *context, size_t index, int thread) {
     const JudgingRound *round = context;
     LoadedEntry *loaded = round->entries.items[index];
-    if (!loaded->finished && !(round->skips_readers && seems_to_read(loaded)))
+    if (!loaded->finished && !(round->skipped && round->skipped[index]))
         loaded->finished = round->step(round->context, index, thread);
 }
 
@@ -131,18 +131,21 @@ static void judge_dependencies(LoadedSite *site, LoadedEntries entries) {
         }
         site_parse_with_mentions(site, &next.entries);
         parallel_for(site->threads, next.entries.count, round_task,
-                     &(JudgingRound){next.entries, judge_step, &next, false});
+                     &(JudgingRound){next.entries, judge_step, &next, NULL});
         entries = next.entries;
     }
 }
 
 static void judge_in_rounds(LoadedSite *site, LoadedEntries entries, JudgingStep *step, void *context) {
-    JudgingRound round = {entries, step, context, .skips_readers = true};
+    bool *readers = NEW_ARRAY(site_arena(site, 0), bool, entries.count);
+    for (size_t i = 0; i < entries.count; i++)
+        readers[i] = seems_to_read(entries.items[i]);
+    JudgingRound round = {entries, step, context, .skipped = readers};
     parallel_for(site->threads, entries.count, round_task, &round);
     EACH (loaded, entries)
         if ((*loaded)->finished)
             (*loaded)->standing = standing_alone(*loaded);
-    round.skips_readers = false;
+    round.skipped = NULL;
     parallel_for(site->threads, entries.count, round_task, &round);
     judge_dependencies(site, entries);
     settle(site);
@@ -156,40 +159,24 @@ static bool awaits_a_sentence(const Card *card) {
     return false;
 }
 
-typedef struct {
-    LoadedSite *site;
-    LoadedEntries entries;
-    JudgingStep *step; /* of a pass over all the site's entries */
-    void *context;
-} EarlyRound;
-
-static void early_task(void *context, size_t index, int thread) {
-    const EarlyRound *round = context;
-    LoadedEntry *loaded = round->entries.items[index];
-    loaded->finished = round->step(round->context, (size_t)(loaded - round->site->entries), thread);
-}
-
 /* Takes the entries whose sentences are awaited through the step, each after those that it quotes. What is
  * left of a cycle or a long chain is evaluated for its card alone. */
 static void judge_quoted_first(LoadedSite *site, LoadedEntries entries, JudgingStep *step, void *context) {
     enum { LONGEST_CHAIN = 16 };
-    Arena *arena = site_arena(site, 0);
-    for (int round = 0; entries.count; round++) {
-        LoadedEntries ready = {0}, waiting = {0};
-        EACH (loaded, entries) {
-            if (!(*loaded)->card->awaited_by.count)
-                continue;
-            LoadedEntries *list =
-                round < LONGEST_CHAIN && !awaits_a_sentence((*loaded)->card) ? &ready : &waiting;
-            PUSH(arena, list, *loaded);
+    bool *skipped = NEW_ARRAY(site_arena(site, 0), bool, entries.count);
+    for (int round = 0; round < LONGEST_CHAIN; round++) {
+        bool any_ready = false;
+        for (size_t i = 0; i < entries.count; i++) {
+            const Card *card = entries.items[i]->card;
+            skipped[i] = !card->awaited_by.count || awaits_a_sentence(card);
+            any_ready |= !skipped[i];
         }
-        if (!ready.count) {
-            site_complete_cards(site, waiting);
-            return;
-        }
-        parallel_for(site->threads, ready.count, early_task, &(EarlyRound){site, ready, step, context});
-        entries = waiting;
+        if (!any_ready)
+            break;
+        parallel_for(site->threads, entries.count, round_task,
+                     &(JudgingRound){entries, step, context, skipped});
     }
+    site_complete_cards(site);
 }
 
 void site_judge_all(LoadedSite *site, JudgingStep *step, void *context) {

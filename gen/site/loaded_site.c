@@ -125,8 +125,12 @@ void site_make_cards(LoadedSite *site, bool will_judge_all) {
     parallel_for(site->threads, pass.entries.count, card_task, &pass);
 }
 
-void site_complete_cards(LoadedSite *site, LoadedEntries entries) {
-    parallel_for(site->threads, entries.count, card_task, &(SitePass){.site = site, .entries = entries});
+void site_complete_cards(LoadedSite *site) {
+    SitePass pass = {.site = site};
+    for (size_t i = 0; i < site->project->entries.count; i++)
+        if (site->entries[i].card->awaited_by.count)
+            PUSH(site_arena(site, 0), &pass.entries, &site->entries[i]);
+    parallel_for(site->threads, pass.entries.count, card_task, &pass);
 }
 
 void site_build_catalog(LoadedSite *site) {

@@ -69,8 +69,8 @@ void site_parse_entry(LoadedSite *site, LoadedEntry *loaded, int thread);
 void site_make_cards(LoadedSite *site, bool will_judge_all);
 void site_build_catalog(LoadedSite *site);
 
-/* Evaluates what these entries' cards still lack. */
-void site_complete_cards(LoadedSite *site, LoadedEntries entries);
+/* Evaluates what any card still lacks. */
+void site_complete_cards(LoadedSite *site);
 
 /* Extends the first pass to these entries, as `site_load` would have taken them. */
 void site_parse_with_mentions(LoadedSite *site, const LoadedEntries *entries);
